@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "parsers/threads/thread_dump.h"
+
+namespace dumpsleuth {
+
+// What a thread is doing, by the look of its stack.
+enum class Activity : std::uint8_t {
+  Idle,  // Waits for work: an empty queue, a selector, a JVM service.
+  Running,
+  Sleeping,
+  Network,  // Connects to, reads from or writes to a socket.
+  EnteringMonitor,
+  Locking,  // A ReentrantLock, read-write lock or StampedLock.
+  AcquiringPermit,
+  AwaitingFuture,
+  Joining,
+  AwaitingClass,
+  AwaitingSignal,  // Object.wait, a Condition, a latch, a queue: whoever will signal is not recorded anywhere.
+};
+
+struct StackReading {
+  Activity activity = Activity::Running;
+  bool timed = false;        // The wait in progress has a deadline.
+  bool runs_task = false;    // The stack shows a worker of an executor or server in the middle of a task.
+  std::uint32_t caller = 0;  // The innermost frame outside the JDK's waiting code; the stack's size if there is none.
+};
+
+StackReading read_stack(Stack stack, ThreadState state);
+
+// Whether the thread only waits for work.
+bool is_idle(const DumpedThread& thread);
+
+// "sleeping", "waiting on a socket", ...
+std::string_view describe(Activity activity);
+
+}  // namespace dumpsleuth

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace dumpsleuth {
+
+// Input that cannot be used. The message is one line: the file, the position where there is one, and the cause.
+class InputError : public std::runtime_error {
+ public:
+  // `where` is "file", "file:LINE" or "file: byte N".
+  InputError(std::string_view where, std::string_view cause)
+      : std::runtime_error(std::string(where).append(": ").append(cause)) {}
+};
+
+}  // namespace dumpsleuth
