@@ -25,6 +25,10 @@ struct Evidence {
   std::vector<std::string> notes;  // Sentences for the reader: a file that was left out, and why.
 };
 
+// What the file would be read as, judged by its first bytes. Anything else that has content is taken for ThreadDumps,
+// though only reading it shows whether it holds one. Throws InputError.
+InputKind recognise(const InputFile& file);
+
 // Recognises each file by its content and reads it. Throws InputError, also when nothing usable is among them.
 Evidence read_evidence(std::vector<InputFile> files, const Progress& progress = {});
 

@@ -30,6 +30,7 @@ struct InputFile {
   std::optional<std::int64_t> modified;  // Seconds since the epoch.
   bool is_member = false;                // Came out of an archive, where unrelated files are normal.
   bool is_cut = false;                   // The compressed stream ended early; `content` is what could be read.
+  std::string damage;  // For a member that could not be unpacked, and so has no content: "file: cause".
 };
 
 // Opens a path, a pipe or "-", and unpacks it. An archive gives one file per member. Throws InputError.

@@ -1,0 +1,152 @@
+#include "parsers/evidence.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "parsers/error.h"
+#include "parsers/heap_json/heap_json.h"
+#include "parsers/hprof/open_hprof.h"
+#include "parsers/threads/read_thread_dumps.h"
+
+namespace dumpsleuth {
+namespace {
+
+constexpr std::string_view kHowToCapture =
+    "take a thread dump with `jstack -l PID > threads.txt` and a heap dump with `jcmd PID GC.heap_dump -all "
+    "heap.hprof`";
+constexpr std::size_t kNamesInNote = 5;
+
+InputKind kind_of_text(std::string_view text) {
+  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) return InputKind::Unrelated;
+  if (is_heap_json(text)) return InputKind::HeapJson;
+  return InputKind::ThreadDumps;
+}
+
+std::string why_unusable(const InputFile& file) {
+  const std::string_view text = file.content.view;
+  if (file.is_cut) return "is cut short before anything that can be read";
+  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) return fmt::format("is empty; {}", kHowToCapture);
+  if (text.size() > 4 && (text[0] == '\0') != (text[1] == '\0') && (text[2] == '\0') != (text[3] == '\0') &&
+      (text[0] == '\0') == (text[2] == '\0')) {
+    return "looks like UTF-16 without a byte-order mark; save it as UTF-8";
+  }
+  return fmt::format("is not a thread dump, an hprof, a heap.json or a MAT export; {}", kHowToCapture);
+}
+
+std::string some_of(const std::vector<std::string>& names) {
+  const std::size_t shown = std::min(names.size(), kNamesInNote);
+  return fmt::format("{}{}", fmt::join(names.begin(), names.begin() + shown, ", "),
+                     shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : "");
+}
+
+class EvidenceReader {
+ public:
+  explicit EvidenceReader(const Progress& progress) : progress_(progress) {}
+
+  void add(InputFile file) {
+    const InputKind kind = is_hprof(file.content.view) ? InputKind::Hprof : read_text(file);
+    if (kind == InputKind::Unrelated) {
+      if (!file.is_member) throw InputError(file.name, why_unusable(file));
+      if (file.damage.empty()) unrelated_.push_back(file.name);
+      if (!file.damage.empty()) evidence_.notes.push_back(file.damage + ".");
+    }
+    evidence_.files.push_back({std::move(file), kind});
+  }
+
+  Evidence finish() {
+    read_heap();
+    if (evidence_.dumps.empty() && !evidence_.heap) refuse_all();
+    if (!unrelated_.empty()) evidence_.notes.push_back(fmt::format("Left out, as no dump: {}.", some_of(unrelated_)));
+    return std::move(evidence_);
+  }
+
+ private:
+  // Reads thread dumps at once. Heaps wait until it is known which one is wanted.
+  InputKind read_text(const InputFile& file) {
+    const Bytes text = as_text(file);
+    const InputKind kind = kind_of_text(text.view);
+    if (kind != InputKind::ThreadDumps) return kind;
+
+    std::vector<ThreadDump> dumps = read_thread_dumps(file.name, text);
+    if (dumps.empty()) return InputKind::Unrelated;
+    if (file.is_cut) dumps.back().is_cut = true;
+    std::move(dumps.begin(), dumps.end(), std::back_inserter(evidence_.dumps));
+    return kind;
+  }
+
+  // A file named by the user comes before a member of an archive, and a whole one before one that is cut.
+  const InputFile* choose(InputKind kind) const {
+    const InputFile* best = nullptr;
+    for (const auto& [file, file_kind] : evidence_.files) {
+      if (file_kind != kind) continue;
+      if (best != nullptr && !best->is_member && !file.is_member && best->content.view != file.content.view) {
+        throw InputError(file.name, fmt::format("is a second heap beside {}; give one of them", best->name));
+      }
+      if (best == nullptr || std::pair(file.is_member, file.is_cut) < std::pair(best->is_member, best->is_cut)) {
+        best = &file;
+      }
+    }
+    return best;
+  }
+
+  // An hprof holds all that a heap.json does, and that all that MAT exports do.
+  void read_heap() {
+    const InputFile* chosen = choose(InputKind::Hprof);
+    if (chosen != nullptr) {
+      evidence_.heap = open_hprof(*chosen, progress_);
+    } else if (chosen = choose(InputKind::HeapJson); chosen != nullptr) {
+      evidence_.heap = read_heap_json(chosen->name, as_text(*chosen).view);
+    }
+    if (chosen != nullptr) note_other_heaps(*chosen);
+  }
+
+  void note_other_heaps(const InputFile& chosen) {
+    std::vector<std::string> others;
+    for (const auto& [file, kind] : evidence_.files) {
+      const bool is_heap = kind != InputKind::ThreadDumps && kind != InputKind::Unrelated;
+      if (is_heap && file.name != chosen.name) others.push_back(file.name);
+    }
+    if (others.empty()) return;
+    evidence_.notes.push_back(fmt::format("The heap was read from {}, and not from {}.", chosen.name, some_of(others)));
+  }
+
+  [[noreturn]] void refuse_all() const {
+    for (const EvidenceFile& entry : evidence_.files) {
+      const InputFile& file = entry.file;
+      if (file.damage.empty()) continue;
+      throw InputError(file.name,
+                       std::string_view(file.damage).substr(std::min(file.name.size() + 2, file.damage.size())));
+    }
+    throw InputError(unrelated_.empty() ? "input" : some_of(unrelated_),
+                     fmt::format("no thread dump, hprof, heap.json or MAT export here; {}", kHowToCapture));
+  }
+
+  const Progress& progress_;
+  Evidence evidence_;
+  std::vector<std::string> unrelated_;
+};
+
+}  // namespace
+
+InputKind recognise(const InputFile& file) {
+  return is_hprof(file.content.view) ? InputKind::Hprof : kind_of_text(as_text(file).view);
+}
+
+Evidence read_evidence(std::vector<InputFile> files, const Progress& progress) {
+  EvidenceReader reader(progress);
+  for (InputFile& file : files) reader.add(std::move(file));
+  return reader.finish();
+}
+
+Evidence open_evidence(const std::vector<std::string>& paths, const Progress& progress) {
+  if (std::count(paths.begin(), paths.end(), "-") > 1) throw InputError("standard input", "is named more than once");
+  EvidenceReader reader(progress);
+  for (const std::string& path : paths) {
+    for (InputFile& file : open_input(path, progress)) reader.add(std::move(file));
+  }
+  return reader.finish();
+}
+
+}  // namespace dumpsleuth

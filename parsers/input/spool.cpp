@@ -1,0 +1,78 @@
+#include "parsers/input/spool.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+
+#include "parsers/input/signatures.h"
+
+namespace dumpsleuth {
+namespace {
+
+constexpr std::size_t kHeadBytes = 512;
+
+// /var/tmp comes first because /tmp is often kept in memory.
+std::string temporary_folder() {
+  const char* chosen = std::getenv("TMPDIR");
+  if (chosen != nullptr && *chosen != '\0') return chosen;
+  return ::access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
+}
+
+int open_nameless_file(const std::string& folder) {
+  const int nameless = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+  if (nameless >= 0) return nameless;
+  std::string path = folder + "/dumpsleuth-XXXXXX";  // NFS and some container file systems lack O_TMPFILE.
+  const int named = ::mkostemp(path.data(), O_CLOEXEC);
+  if (named >= 0) ::unlink(path.c_str());
+  return named;
+}
+
+[[noreturn]] void fail_to_store(std::string_view name) {
+  const std::string cause = last_system_error();
+  throw NoRoomError(name, fmt::format("cannot be unpacked into {}: {}; set TMPDIR to a folder with room for it",
+                                      temporary_folder(), cause));
+}
+
+}  // namespace
+
+void Spool::append(std::string_view bytes) {
+  charge(bytes);
+  if (!file_ && bytes.size() > allowance_.memory_bytes) move_to_disk();
+  if (file_) {
+    write(bytes);
+  } else {
+    allowance_.memory_bytes -= bytes.size();
+    buffer_.append(bytes);
+  }
+  size_ += bytes.size();
+}
+
+Bytes Spool::finish() { return file_ ? file_->map(size_, name_) : Bytes::copy_of(std::move(buffer_)); }
+
+void Spool::charge(std::string_view bytes) {
+  head_.append(bytes.substr(0, kHeadBytes - head_.size()));
+  const bool may_be_heap = signatures::is_heap_dump(head_) || signatures::is_packed(head_);
+  std::uint64_t& left = may_be_heap ? allowance_.heap_bytes : allowance_.other_bytes;
+  if (bytes.size() > left) throw NoRoomError(name_, allowance_.refusal);
+  left -= bytes.size();
+}
+
+void Spool::move_to_disk() {
+  if (file_.emplace(open_nameless_file(temporary_folder())).number() < 0) fail_to_store(name_);
+  write(buffer_);
+  allowance_.memory_bytes += buffer_.size();
+  std::string().swap(buffer_);
+}
+
+void Spool::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(file_->number(), bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail_to_store(name_);
+    if (written > 0) bytes.remove_prefix(written);
+  }
+}
+
+}  // namespace dumpsleuth
