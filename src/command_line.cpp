@@ -1,14 +1,118 @@
 #include "src/command_line.h"
 
+#include <fmt/core.h>
+
 #include <CLI/CLI.hpp>
+#include <memory>
+#include <new>
+#include <optional>
+
+#include "src/exit_status.h"
+#include "src/output/output.h"
+#include "src/output/signals.h"
 
 namespace dumpsleuth {
+namespace {
+
+// A command being declared: its options, which `run` gets once the whole line has parsed.
+template <typename Options>
+struct Command {
+  CLI::App& app;
+  Options& options;
+};
+
+class CommandLine {
+ public:
+  CommandLine() {
+    root_.set_version_flag("--version", "dumpsleuth " DUMPSLEUTH_VERSION, "Print the version and exit");
+    root_.require_subcommand(0, 1);
+    root_.get_formatter()->column_width(32);
+  }
+
+  CLI::App& root() { return root_; }
+
+  // `examples` are whole command lines.
+  template <typename Options>
+  Command<Options> add(CLI::App& parent, const std::string& name, const std::string& description,
+                       int (*job)(const Options&), const std::vector<std::string>& examples) {
+    auto options = std::make_shared<Options>();
+    CLI::App& app = *parent.add_subcommand(name, description);
+    app.footer("Examples:\n  " + CLI::detail::join(examples, "\n  "));
+    app.callback([this, job, options] { status_ = job(*options); });
+    return {app, *options};
+  }
+
+  int run(int argc, const char* const* argv) {
+    try {
+      root_.parse(argc, argv);
+      if (status_) return *status_;
+      print_diagnostic(fmt::format("a command is required; see '{} --help'", chosen_command()));
+    } catch (const CLI::CallForVersion& version) {
+      Output().write(fmt::format("{}\n", version.what()));
+      return kExitClean;
+    } catch (const CLI::Success&) {
+      Output().write(root_.help());
+      return kExitClean;
+    } catch (const CLI::ParseError& error) {
+      print_diagnostic(fmt::format("{}; see '{} --help'", error.what(), chosen_command()));
+    }
+    return kExitUnusable;
+  }
+
+ private:
+  std::string chosen_command() const {
+    std::string words = root_.get_name();
+    for (auto chosen = root_.get_subcommands(); !chosen.empty(); chosen = chosen.front()->get_subcommands()) {
+      words += " " + chosen.front()->get_name();
+    }
+    return words;
+  }
+
+  CLI::App root_{"Proves why a JVM hangs, from its thread dumps and heap.", "dumpsleuth"};
+  std::optional<int> status_;
+};
+
+// An option that takes one of a few words. The first is the default.
+template <typename Enum>
+CLI::Option* add_choice(CLI::App& app, const std::string& name, Enum& value, const std::string& description,
+                        const std::vector<std::pair<std::string, Enum>>& choices) {
+  value = choices.front().second;
+  const std::string words = CLI::detail::join(
+      choices, [](const auto& choice) { return choice.first; }, "|");
+  const auto choose = [=, &value](const std::string& word) {
+    const auto chosen =
+        std::find_if(choices.begin(), choices.end(), [&](auto& choice) { return choice.first == word; });
+    if (chosen == choices.end()) throw CLI::ValidationError(name, fmt::format("'{}' is not one of {}", word, words));
+    value = chosen->second;
+  };
+  const std::string help = fmt::format("{} (default: {})", description, choices.front().first);
+  return app.add_option_function<std::string>(name, choose, help)->type_name(words);
+}
+
+[[maybe_unused]] void add_output(CLI::App& app, std::string& path) {
+  app.add_option("-o,--output", path, "Write to this file instead of standard output")->type_name("FILE");
+}
+
+// Each command has a function like this one, called from run_command_line:
+//
+// void declare_extract(CommandLine& line) {
+//   auto [app, options] = line.add(line.root(), "extract", "Summarise a heap", run_extract, {"dumpsleuth extract
+//   ..."}); app.add_option("FILE", options.files, "...")->required(); add_output(app, options.output);
+// }
+
+}  // namespace
 
 int run_command_line(int argc, const char* const* argv) {
-  CLI::App app("Proves why a JVM hangs.", "dumpsleuth");
-  app.set_version_flag("--version", DUMPSLEUTH_VERSION);
-  CLI11_PARSE(app, argc, argv);
-  return 0;
+  handle_signals();
+  try {
+    CommandLine line;
+    return line.run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    print_diagnostic("out of memory");
+  } catch (const std::exception& error) {
+    print_diagnostic(error.what());
+  }
+  return kExitUnusable;
 }
 
 }  // namespace dumpsleuth
