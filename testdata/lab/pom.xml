@@ -8,7 +8,10 @@
   <description>Programs that hang on purpose. lab.py runs them.</description>
 
   <modules>
+    <module>dubbo</module>
+    <module>jdk</module>
     <module>jedis</module>
+    <module>spring-boot</module>
   </modules>
 
   <properties>

@@ -1,4 +1,4 @@
-"""Redis on loopback: one server, a cluster, or a server watched by a sentinel."""
+"""Redis on loopback: one server, several, a cluster, or a server watched by a sentinel."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -31,6 +31,17 @@ def redis(folder: Path) -> Iterator[Mapping[str, str]]:
     [port] = free_ports(1)
     with _node(folder, port, f'save ""\nrequirepass {PASSWORD}'):
         yield {"redis.port": str(port)}
+
+
+def redis_shards(count: int) -> Server:
+    """Independent servers. Sets redis.ports."""
+
+    @contextmanager
+    def start(folder: Path) -> Iterator[Mapping[str, str]]:
+        with ExitStack() as running:
+            yield {"redis.ports": ",".join(running.enter_context(redis(folder))["redis.port"] for _ in range(count))}
+
+    return start
 
 
 @contextmanager

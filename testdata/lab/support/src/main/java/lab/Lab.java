@@ -42,6 +42,22 @@ public final class Lab {
     return Integer.parseInt(setting(name));
   }
 
+  public static String setting(String name, String fallback) {
+    return System.getProperty("lab." + name, fallback);
+  }
+
+  public static int number(String name, int fallback) {
+    return Integer.getInteger("lab." + name, fallback);
+  }
+
+  public static boolean flag(String name) {
+    return Boolean.getBoolean("lab." + name);
+  }
+
+  public static int[] numbers(String name) {
+    return Arrays.stream(setting(name).split(",")).mapToInt(Integer::parseInt).toArray();
+  }
+
   public static Runnable task(Work work) {
     return () -> {
       try {
@@ -82,6 +98,14 @@ public final class Lab {
       }
       return thread;
     };
+  }
+
+  /** A factory of virtual threads, made by reflection so that its callers still compile on JDK 8. */
+  public static ThreadFactory virtual(String prefix) throws ReflectiveOperationException {
+    Class<?> type = Class.forName("java.lang.Thread$Builder");
+    Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
+    type.getMethod("name", String.class, long.class).invoke(builder, prefix + "-", 1L);
+    return (ThreadFactory) type.getMethod("factory").invoke(builder);
   }
 
   /**
