@@ -26,7 +26,8 @@ struct StackReading {
   Activity activity = Activity::Running;
   bool timed = false;        // The wait in progress has a deadline.
   bool runs_task = false;    // The stack shows a worker of an executor or server in the middle of a task.
-  std::uint32_t caller = 0;  // The innermost frame outside the JDK's waiting code; the stack's size if there is none.
+  bool looks_idle = false;   // It awaits a signal as consumers do: on a queue, or in the thread's own main loop.
+  std::uint32_t caller = 0;  // The innermost frame outside the JDK; the stack's size if there is none.
 };
 
 StackReading read_stack(Stack stack, ThreadState state);
