@@ -33,8 +33,9 @@ dumpsleuth_layer(analyzers
   PRIVATE PkgConfig::re2)
 dumpsleuth_layer(src
   PUBLIC analyzers
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::re2)
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::nettle PkgConfig::re2)
 target_compile_definitions(src PRIVATE DUMPSLEUTH_VERSION="${PROJECT_VERSION}")
+include(cmake/page_assets.cmake)
 
 add_executable(dumpsleuth src/main.cpp)
 target_link_libraries(dumpsleuth PRIVATE src)

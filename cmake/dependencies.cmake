@@ -7,6 +7,7 @@ find_package(PkgConfig REQUIRED)
 foreach(library IN ITEMS
     libarchive
     libisal
+    nettle
     re2)
   pkg_check_modules(${library} REQUIRED IMPORTED_TARGET ${library})
 endforeach()

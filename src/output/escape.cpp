@@ -70,7 +70,9 @@ bool starts_autolink(std::string_view text, std::size_t at) {
       return text.substr(0, at).ends_with("www");
     case ':': {
       const std::size_t end = rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_+-");
-      return rest.starts_with("//") || (end != 0 && end != std::string_view::npos && rest[end] == ':');
+      const bool is_emoji =
+          end != 0 && end != std::string_view::npos && rest[end] == ':' && (at == 0 || !is_alphanumeric(text[at - 1]));
+      return is_emoji || rest.starts_with("//");
     }
     default:
       return false;

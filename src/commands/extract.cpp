@@ -1,0 +1,24 @@
+#include "src/commands/extract.h"
+
+#include "analyzers/analyze.h"
+#include "parsers/error.h"
+#include "parsers/heap_json/heap_json.h"
+#include "src/exit_status.h"
+#include "src/output/output.h"
+#include "src/output/progress_bar.h"
+
+namespace dumpsleuth {
+
+int run_extract(const ExtractOptions& options) {
+  const Output output(options.output, options.files);
+  const Evidence evidence = open_evidence(options.files, progress_bar());
+  if (!evidence.heap) {
+    throw InputError(options.files.back(), "has no heap to extract from; give an hprof or MAT exports as well");
+  }
+  output.write(write_heap_json(*summarize_heap(evidence)));
+  for (const std::string& note : evidence.notes) print_diagnostic(note);
+  for (const std::string& loss : evidence.heap->source().losses) print_diagnostic(loss);
+  return kExitClean;
+}
+
+}  // namespace dumpsleuth

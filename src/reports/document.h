@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "analyzers/report.h"
+#include "parsers/evidence.h"
+#include "src/output/terminal.h"
+
+namespace dumpsleuth {
+
+// A report, and what else is needed to print it.
+struct Document {
+  const Report& report;
+  std::span<const EvidenceFile> files;
+  std::span<const std::string> paths;  // What `files` were opened from.
+  Style style;
+  bool verbose = false;  // Leave nothing out: every thread, pool and finding.
+};
+
+std::string text_report(const Document& document);
+std::string json_report(const Document& document);
+std::string markdown_report(const Document& document);
+std::string html_report(const Document& document);
+std::string dot_report(const Document& document);
+
+}  // namespace dumpsleuth

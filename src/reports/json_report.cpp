@@ -1,0 +1,151 @@
+#include <nlohmann/json.hpp>
+
+#include "src/output/json.h"
+#include "src/reports/document.h"
+#include "src/reports/phrases.h"
+
+namespace dumpsleuth {
+namespace {
+
+constexpr int kReportSchema = 1;
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+class JsonReport {
+ public:
+  explicit JsonReport(const Document& document) : document_(document), report_(document.report) {}
+
+  Json write() const {
+    // An ordered object copies its members when it grows, so the long lists go in after the last key is there.
+    Json root{{"schema", kReportSchema},
+              {"verdict", to_string(report_.verdict)},
+              {"certainty", to_string(report_.certainty)},
+              {"summary", report_.summary},
+              {"symptoms", report_.symptoms},
+              {"files", files()},
+              {"dumps", each(report_.dumps, &JsonReport::dump)},
+              {"heap", heap()},
+              {"pools", Json::array()},
+              {"resources", Json::array()},
+              {"deadlocked", Json::array()},
+              {"blocked", Json::array()},
+              {"findings", nullptr},
+              {"notes", report_.notes}};
+    for (const ReportResource& item : report_.resources) {
+      root[item.kind == ResourceKind::Pool ? "pools" : "resources"].push_back(resource(item));
+    }
+    for (ThreadIndex index = 0; index < report_.threads.size(); ++index) {
+      const Role role = report_.threads[index].role;
+      if (role == Role::Deadlocked || role == Role::Blocked) root[to_string(role)].push_back(thread(index));
+    }
+    root["findings"] = each(report_.findings, &JsonReport::finding);
+    return root;
+  }
+
+ private:
+  template <typename Item, typename Convert>
+  Json each(const std::vector<Item>& items, Convert convert) const {
+    Json::array_t list;
+    list.reserve(items.size());
+    for (const Item& item : items) list.push_back((this->*convert)(item));
+    return list;
+  }
+
+  // There may be 100,000 of these, and an initialiser list makes an array of each pair first.
+  Json thread(ThreadIndex index) const {
+    Json::object_t members;
+    members.reserve(3);
+    members.emplace_back("name", report_.threads[index].name);
+    members.emplace_back("id", or_null(report_.threads[index].id));
+    return members;
+  }
+
+  Json holder(const Holding& holding) const {
+    Json entry = thread(holding.thread);
+    entry["count"] = holding.count;
+    return entry;
+  }
+
+  Json files() const {
+    Json names = Json::array();
+    for (const auto& [file, kind] : document_.files) {
+      if (kind != InputKind::Unrelated) names.push_back(file.name);
+    }
+    return names;
+  }
+
+  Json dump(const DumpSummary& item) const {
+    return {{"file", item.file},
+            {"dialect", item.dialect},
+            {"java_threads", item.java_threads},
+            {"jvm_reported_deadlocked", or_null(item.jvm_reported_deadlocked)},
+            {"time", text_or_null(item.time)},
+            {"seconds_after_first", or_null(item.seconds_after_first)},
+            {"unread_lines", item.unread_lines},
+            {"waiting", item.waiting},
+            {"working", item.working},
+            {"idle", item.idle}};
+  }
+
+  Json heap() const {
+    if (!report_.heap) return nullptr;
+    return {
+        {"file", report_.heap->file}, {"format", report_.heap->format}, {"time_ms", or_null(report_.heap->time_ms)}};
+  }
+
+  Json resource(const ReportResource& item) const {
+    const bool is_pool = item.kind == ResourceKind::Pool;
+    return {{"kind", is_pool ? item.type : to_string(item.kind)},
+            {"label", item.label},
+            {"endpoint", or_null(item.endpoint)},
+            {"object", text_or_null(address_text(item.object))},
+            {"capacity", or_null(item.capacity)},
+            {"in_use", or_null(item.in_use)},
+            {"leaked", or_null(item.leaked)},
+            {"max_wait_ms", or_null(item.max_wait_ms)},
+            {"waiters", each(item.waiters, &JsonReport::thread)},
+            {"holders", item.holders ? each(*item.holders, &JsonReport::holder) : Json()}};
+  }
+
+  Json step(const Step& item) const {
+    const Citation& citation = item.citation;
+    return {{"topic", item.topic},
+            {"text", item.text},
+            {"details", item.details},
+            {"file", text_or_null(citation.file)},
+            {"line", citation.line == 0 ? Json() : Json(citation.line)},
+            {"object", text_or_null(address_text(citation.object))},
+            {"thread", citation.thread ? thread(*citation.thread) : Json()},
+            {"check", text_or_null(check_command(document_, citation))}};
+  }
+
+  Json advice(const Advice& item) const { return {{"text", item.text}, {"cures_cause", item.cures_cause}}; }
+  Json missing(const MissingEvidence& item) const { return {{"what", item.what}, {"how_to_get", item.how_to_get}}; }
+  Json label(ResourceIndex index) const { return report_.resources[index].label; }
+
+  Json finding(const Finding& item) const {
+    return {{"kind", to_string(item.kind)},
+            {"severity", to_string(severity_of(item.kind))},
+            {"certainty", to_string(item.certainty)},
+            {"fingerprint", item.fingerprint},
+            {"title", item.title},
+            {"summary", item.summary},
+            {"cause", item.cause},
+            {"permanence", text_or_null(item.permanence)},
+            {"resources", each(item.resources, &JsonReport::label)},
+            {"culprits", each(item.culprits, &JsonReport::thread)},
+            {"victims", each(item.victims, &JsonReport::thread)},
+            {"evidence", each(item.evidence, &JsonReport::step)},
+            {"advice", each(item.advice, &JsonReport::advice)},
+            {"missing", each(item.missing, &JsonReport::missing)}};
+  }
+
+  const Document& document_;
+  const Report& report_;
+};
+
+}  // namespace
+
+std::string json_report(const Document& document) { return json_text(JsonReport(document).write()); }
+
+}  // namespace dumpsleuth
