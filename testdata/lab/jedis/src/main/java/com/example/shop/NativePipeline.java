@@ -1,6 +1,5 @@
 package com.example.shop;
 
-import java.util.Collections;
 import java.util.concurrent.CountDownLatch;
 import lab.ClusterSlots;
 import lab.Lab;
@@ -8,7 +7,7 @@ import lab.Ledger;
 import lab.Truth;
 import redis.clients.jedis.ClusterPipeline;
 import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.providers.ClusterConnectionProvider;
+import redis.clients.jedis.JedisCluster;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
 /** Jedis's own ClusterPipeline keeps a connection to each master that it has touched. */
@@ -17,11 +16,11 @@ public final class NativePipeline {
 
   private final Ledger[] ledgers = new Ledger[PORTS.length];
   private final CountDownLatch allHolding = new CountDownLatch(PORTS.length * Clients.CAPACITY);
-  private final ClusterConnectionProvider cluster = new ClusterConnectionProvider(
-      Collections.singleton(new HostAndPort(Lab.LOOPBACK, PORTS[0])), Clients.clientConfig(), Clients.poolConfig());
+  private final JedisCluster cluster =
+      new JedisCluster(new HostAndPort(Lab.LOOPBACK, PORTS[0]), Clients.clientConfig(), 5, Clients.poolConfig());
 
   private void readStock(int first) throws Exception {
-    try (ClusterPipeline pipeline = new ClusterPipeline(cluster)) {
+    try (ClusterPipeline pipeline = cluster.pipelined()) {
       read(pipeline, first);
       Lab.meet(allHolding);
       read(pipeline, (first + 1) % PORTS.length);

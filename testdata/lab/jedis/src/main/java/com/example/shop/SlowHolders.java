@@ -1,5 +1,9 @@
 package com.example.shop;
 
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.util.Scanner;
 import java.util.concurrent.CountDownLatch;
 import lab.Lab;
 import lab.Truth;
@@ -22,14 +26,19 @@ public final class SlowHolders {
     }
   }
 
-  private static void pauseServer() {
-    try (Jedis admin = new Jedis(Lab.LOOPBACK, Lab.number("redis.port"))) {
-      admin.auth(Lab.SECRET);
-      admin.clientPause(Lab.LONG_MILLIS);
+  /** On a bare socket, because Jedis 2.9 has no call for it. */
+  private static void pauseServer() throws IOException {
+    try (Socket admin = new Socket(Lab.LOOPBACK, Lab.number("redis.port"));
+        Scanner replies = new Scanner(admin.getInputStream())) {
+      String commands = "AUTH " + Lab.SECRET + "\r\nCLIENT PAUSE " + Lab.LONG_MILLIS + "\r\n";
+      admin.getOutputStream().write(commands.getBytes(StandardCharsets.US_ASCII));
+      if (!replies.nextLine().equals("+OK") || !replies.nextLine().equals("+OK")) {
+        throw new IOException("Redis refused to pause");
+      }
     }
   }
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     SlowHolders shop = new SlowHolders();
     Thread[] consumers = Lab.start("consumer", CAPACITY, () -> shop.redis.with(shop::consume));
     shop.redis.ledger.awaitInUse(CAPACITY);
