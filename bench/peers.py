@@ -1,0 +1,58 @@
+"""The tools that dumpsleuth is timed against, installed from their registries on first use."""
+
+import shutil
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.scenario import LabError
+from harness.tools import CACHE, debian_program, filling, jdk_bin, run, say
+
+Command = list[str | Path]
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    version: str
+    install: Callable[["Peer", Path], object]
+    launch: Callable[["Peer", Path], Command]
+
+    def command(self) -> Command:
+        folder = CACHE / "peers" / f"{self.name}-{self.version}"
+        with filling(folder) as missing:
+            if missing:
+                say(f"Installing {self.name} {self.version} into {folder}")
+                self.install(self, folder)
+        return self.launch(self, folder)
+
+
+def _from_crates(peer: Peer, folder: Path) -> None:
+    if not shutil.which("cargo"):
+        raise LabError("it needs a recent cargo: see https://rustup.rs")
+    run("cargo", "install", "--locked", "--root", folder, f"{peer.name}@{peer.version}")
+
+
+def _from_pypi(peer: Peer, folder: Path) -> None:
+    run(sys.executable, "-m", "venv", folder)
+    run(folder / "bin/pip", "install", f"{peer.name}=={peer.version}")
+
+
+def _from_maven_central(peer: Peer, folder: Path) -> None:
+    artifact = f"-Dartifact=me.bechberger:{peer.name}:{peer.version}"
+    run(debian_program("mvn", "maven"), "-B", "-q", "dependency:copy", artifact, f"-DoutputDirectory={folder}")
+
+
+def _program(peer: Peer, folder: Path) -> Command:
+    return [folder / "bin" / peer.name]
+
+
+def _jar(peer: Peer, folder: Path) -> Command:
+    return [jdk_bin(21) / "java", "-jar", folder / f"{peer.name}-{peer.version}.jar"]
+
+
+HPROF_SLURP = Peer("hprof-slurp", "0.10.0", _from_crates, _program)
+HPROF_ANALYZER = Peer("hprof-analyzer", "0.3.2", _from_crates, _program)
+JSTALL = Peer("jstall", "0.6.1", _from_maven_central, _jar)
+TDSCOPE = Peer("tdscope", "0.1.0", _from_pypi, _program)
