@@ -119,16 +119,21 @@ bool takes_from_queue(const Frame& frame) {
          (frame.method.starts_with("take") || frame.method.starts_with("poll"));
 }
 
+std::optional<Activity> wait_in_class(std::string_view class_name) {
+  const std::string_view name = simple_name(class_name);
+  for (const ClassOfWait& wait : kClassesOfWaits) {
+    if (name.starts_with(wait.prefix)) return wait.activity;
+  }
+  return std::nullopt;
+}
+
 Activity kind_of_suspension(Stack jdk_frames) {
   if (has_call(jdk_frames, {{"Thread", "join"}, {"VirtualThread", "joinNanos"}})) return Activity::Joining;
   if (has_call(jdk_frames, {{"ExecutorCompletionService", ""}})) return Activity::AwaitingFuture;
   for (const Frame& frame : jdk_frames) {
-    const std::string_view name = simple_name(frame.class_name);
-    for (const ClassOfWait& wait : kClassesOfWaits) {
-      if (name.starts_with(wait.prefix)) return wait.activity;
-    }
     // Beyond this the JDK is the caller of a task, not the means of waiting.
     if (frame.method == "run" || frame.method == "runWorker") break;
+    if (const std::optional<Activity> wait = wait_in_class(frame.class_name)) return *wait;
   }
   return Activity::AwaitingSignal;
 }
@@ -175,6 +180,10 @@ StackReading read_stack(Stack stack, ThreadState state) {
     reading.looks_idle = in_own_loop || std::any_of(jdk_frames.begin(), jdk_frames.end(), takes_from_queue);
   }
   return reading;
+}
+
+Activity activity_of_blocker(std::string_view class_name) {
+  return wait_in_class(class_name).value_or(Activity::AwaitingSignal);
 }
 
 bool is_idle(const DumpedThread& thread) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
+#include "analyzers/stacks/per_stack.h"
 #include "parsers/threads/thread_dump.h"
 
 namespace dumpsleuth {
@@ -31,6 +33,20 @@ struct StackReading {
 };
 
 StackReading read_stack(Stack stack, ThreadState state);
+
+// The same, once for each stack and state.
+class StackReader {
+ public:
+  const StackReading& read(Stack stack, ThreadState state) {
+    return by_state_.at(static_cast<std::size_t>(state)).get(stack, [&](Stack) { return read_stack(stack, state); });
+  }
+
+ private:
+  std::array<PerStack<StackReading>, static_cast<std::size_t>(ThreadState::Terminated) + 1> by_state_;
+};
+
+// What a thread is doing that is parked on an object of this class.
+Activity activity_of_blocker(std::string_view class_name);
 
 // Whether the thread only waits for work.
 bool is_idle(const DumpedThread& thread);

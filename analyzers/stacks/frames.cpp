@@ -101,6 +101,17 @@ bool has_call(Stack stack, std::initializer_list<Call> calls) {
   return find_call(stack, {calls.begin(), calls.size()}).has_value();
 }
 
+bool starts_with_calls(Stack stack, std::initializer_list<Call> calls) {
+  return stack.size() >= calls.size() &&
+         std::equal(calls.begin(), calls.end(), stack.begin(),
+                    [](const Call& call, const Frame& frame) { return matches(frame, call); });
+}
+
+bool has_class_with(Stack stack, std::string_view text) {
+  return std::any_of(stack.begin(), stack.end(),
+                     [&](const Frame& frame) { return frame.class_name.find(text) != std::string_view::npos; });
+}
+
 bool may_be_hidden(const Frame& frame) { return is_generated(frame) || is_jdk_class(frame.class_name); }
 
 bool is_application_frame(const Frame& frame) {

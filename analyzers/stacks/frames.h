@@ -22,6 +22,10 @@ bool matches_any(const Frame& frame, std::span<const Call> calls);
 // The index of the innermost frame that is one of the calls.
 std::optional<std::size_t> find_call(Stack stack, std::span<const Call> calls);
 bool has_call(Stack stack, std::initializer_list<Call> calls);
+// Whether the stack starts with these calls, in this order.
+bool starts_with_calls(Stack stack, std::initializer_list<Call> calls);
+// Whether the name of some frame's class contains the text.
+bool has_class_with(Stack stack, std::string_view text);
 
 // Whether the frame is the JDK's or generated. Some captures leave such frames out.
 bool may_be_hidden(const Frame& frame);
