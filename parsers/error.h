@@ -14,4 +14,10 @@ class InputError : public std::runtime_error {
       : std::runtime_error(std::string(where).append(": ").append(cause)) {}
 };
 
+// A readable file that is no evidence. Among the many files of a folder, that is normal.
+class UnrelatedInput : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 }  // namespace dumpsleuth

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "src/output/escape.h"
+#include "src/reports/diagram.h"
 #include "src/reports/phrases.h"
-#include "src/reports/wait_graph.h"
 
 namespace dumpsleuth {
 namespace {
@@ -25,7 +25,7 @@ std::string dot_label(const std::vector<std::string>& lines) {
 
 std::string dot_report(const Document& document) {
   const Report& report = document.report;
-  const WaitGraph graph = wait_graph(document);
+  const Diagram graph = diagram_of(document);
   const std::string title = fmt::format("{}: {}", headline(report.verdict, report.certainty), report.summary);
   const std::vector<std::string_view> title_lines = wrapped(title, 100);
   std::vector<std::string> caption(title_lines.begin(), title_lines.end());
@@ -38,13 +38,13 @@ std::string dot_report(const Document& document) {
       "  edge [fontname=Helvetica, fontsize=11];\n",
       dot_label(caption));
   for (std::size_t index = 0; index < graph.boxes.size(); ++index) {
-    const WaitGraph::Box& box = graph.boxes[index];
+    const Diagram::Box& box = graph.boxes[index];
     const auto [fill, outline] = colours_of(box.look);
     out += fmt::format("  n{} [label={}, style=\"filled{}\", fillcolor=\"{}\", color=\"{}\"];\n", index,
                        dot_label(box_lines(box)), box.thread ? ",rounded" : "", fill, outline);
   }
   const std::string emphasis = fmt::format(", color=\"{}\", penwidth=2", colours_of("deadlocked").outline);
-  for (const WaitGraph::Arrow& arrow : graph.arrows) {
+  for (const Diagram::Arrow& arrow : graph.arrows) {
     out += fmt::format("  n{} -> n{} [label={}{}];\n", arrow.from, arrow.to, dot_label({arrow.label}),
                        arrow.in_cycle ? emphasis : "");
   }

@@ -6,9 +6,9 @@
 #include "analyzers/stacks/frames.h"
 #include "src/output/escape.h"
 #include "src/output/html.h"
+#include "src/reports/diagram.h"
 #include "src/reports/phrases.h"
 #include "src/reports/thread_groups.h"
-#include "src/reports/wait_graph.h"
 
 namespace dumpsleuth {
 namespace {
@@ -64,12 +64,12 @@ class HtmlReport {
   }
 
   void graph() {
-    const WaitGraph graph = wait_graph(document_);
+    const Diagram graph = diagram_of(document_);
     if (graph.boxes.empty()) return;
-    for (const WaitGraph::Box& box : graph.boxes) {
+    for (const Diagram::Box& box : graph.boxes) {
       if (box.thread) linked_.insert(*box.thread);
     }
-    out_ += svg_graph(graph) + element("p", graph.left_out, "faint");
+    out_ += svg_diagram(graph) + element("p", graph.left_out, "faint");
   }
 
   void pools() {

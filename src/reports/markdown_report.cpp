@@ -5,9 +5,9 @@
 
 #include "src/output/escape.h"
 #include "src/output/markdown.h"
+#include "src/reports/diagram.h"
 #include "src/reports/phrases.h"
 #include "src/reports/thread_groups.h"
-#include "src/reports/wait_graph.h"
 
 namespace dumpsleuth {
 namespace {
@@ -28,16 +28,16 @@ std::string mermaid_label(const std::vector<std::string>& lines) {
   return fmt::format("\"{}\"", label);
 }
 
-std::string mermaid_graph(const WaitGraph& graph) {
+std::string mermaid_graph(const Diagram& graph) {
   std::string out = "```mermaid\nflowchart LR\n";
   for (std::size_t index = 0; index < graph.boxes.size(); ++index) {
-    const WaitGraph::Box& box = graph.boxes[index];
+    const Diagram::Box& box = graph.boxes[index];
     const std::string label = mermaid_label(box_lines(box));
     const auto [fill, outline] = colours_of(box.look);
     out += box.thread ? fmt::format("  n{}({})\n", index, label) : fmt::format("  n{}[{}]\n", index, label);
     out += fmt::format("  style n{} fill:{},stroke:{},color:#000\n", index, fill, outline);
   }
-  for (const WaitGraph::Arrow& arrow : graph.arrows) {
+  for (const Diagram::Arrow& arrow : graph.arrows) {
     out += fmt::format("  n{} {}|{}| n{}\n", arrow.from, arrow.in_cycle ? "==>" : "-->", mermaid_label({arrow.label}),
                        arrow.to);
   }
@@ -74,7 +74,7 @@ class MarkdownReport {
   }
 
   void graph() {
-    const WaitGraph graph = wait_graph(document_);
+    const Diagram graph = diagram_of(document_);
     if (graph.boxes.empty()) return;
     out_ += mermaid_graph(graph);
     paragraph(graph.left_out);

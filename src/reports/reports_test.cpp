@@ -6,9 +6,9 @@
 
 #include "src/output/escape.h"
 #include "src/output/markdown.h"
+#include "src/reports/diagram.h"
 #include "src/reports/phrases.h"
 #include "src/reports/thread_groups.h"
-#include "src/reports/wait_graph.h"
 #include "testing/catch.h"
 
 namespace dumpsleuth {
@@ -79,7 +79,7 @@ void put_everywhere(Report& report, const std::string& text) {
   finding.advice = {{text}};
 }
 
-std::vector<std::string> arrows_of(const WaitGraph& graph) {
+std::vector<std::string> arrows_of(const Diagram& graph) {
   std::vector<std::string> arrows;
   for (const auto& [from, to, label, in_cycle] : graph.arrows) {
     arrows.push_back(
@@ -134,15 +134,15 @@ TEST_CASE("the JSON report has null for what the evidence does not show") {
 
 TEST_CASE("the graph draws many like pools as one box, and a few apart") {
   const Report many = ring_of_pools(5);
-  CHECK(arrows_of(wait_graph({many})) ==
+  CHECK(arrows_of(diagram_of({many})) ==
         std::vector<std::string>{"5 pools (JedisPool) 10 held by => 10 deadlocked threads",
                                  "10 deadlocked threads wait for more => 5 pools (JedisPool)",
                                  "15 blocked threads wait for -> 5 pools (JedisPool)"});
-  CHECK(wait_graph({.report = many, .verbose = true}).boxes.size() == 15);
+  CHECK(diagram_of({.report = many, .verbose = true}).boxes.size() == 15);
 
   Report few = ring_of_pools(2);
   few.resources[1].leaked = 7;
-  const std::vector<std::string> arrows = arrows_of(wait_graph({few}));
+  const std::vector<std::string> arrows = arrows_of(diagram_of({few}));
   CHECK(arrows.size() == 7);
   CHECK(arrows.back() == "JedisPool redis:7001 lent out -> 7 leaked");
 }

@@ -1,4 +1,4 @@
-#include "src/reports/wait_graph.h"
+#include "src/reports/diagram.h"
 
 #include <fmt/core.h>
 
@@ -21,7 +21,7 @@ constexpr std::size_t kThreadBoxes = 12;
 constexpr std::size_t kGaugesInBox = 6;
 constexpr std::size_t kBoxWidth = 44;  // Characters.
 
-using Column = WaitGraph::Column;
+using Column = Diagram::Column;
 
 std::string fitted(std::string_view text, std::size_t width = kBoxWidth) { return shortened(inert(text), width); }
 
@@ -29,20 +29,20 @@ std::string short_location(const Frame& frame) {
   return fmt::format("in {}{}", method_name(frame), frame.line > 0 ? fmt::format(":{}", frame.line) : "");
 }
 
-WaitGraph::Gauge gauge_of(const ReportResource& resource) {
-  WaitGraph::Gauge gauge{fitted(resource.endpoint.value_or(resource.label), 26), occupancy(resource), {}};
+Diagram::Gauge gauge_of(const ReportResource& resource) {
+  Diagram::Gauge gauge{fitted(resource.endpoint.value_or(resource.label), 26), occupancy(resource), {}};
   if (resource.in_use && resource.capacity > 0) {
     gauge.full = std::clamp(static_cast<double>(*resource.in_use) / static_cast<double>(*resource.capacity), 0.0, 1.0);
   }
   return gauge;
 }
 
-class GraphBuilder {
+class DiagramBuilder {
  public:
-  explicit GraphBuilder(const Document& document)
+  explicit DiagramBuilder(const Document& document)
       : document_(document), report_(document.report), ties_(report_.threads.size()) {}
 
-  WaitGraph build() {
+  Diagram build() {
     const std::vector<std::vector<ResourceIndex>> bundles = bundle_resources();
     const std::size_t shown = shown_count(document_, bundles.size(), kResourceBoxes);
     std::for_each_n(bundles.begin(), shown, [&](const auto& bundle) { add_resources(bundle); });
@@ -106,9 +106,9 @@ class GraphBuilder {
     is_countable_.push_back(report_.resources[bundle.front()].capacity > 1 || bundle.size() > 1);
   }
 
-  WaitGraph::Box resource_box(const std::vector<ResourceIndex>& bundle) const {
+  Diagram::Box resource_box(const std::vector<ResourceIndex>& bundle) const {
     const ReportResource& first = report_.resources[bundle.front()];
-    WaitGraph::Box box{.column = Column::Resources, .look = "resource"};
+    Diagram::Box box{.column = Column::Resources, .look = "resource"};
     if (bundle.size() > 1) {
       box.title = fitted(fmt::format("{} ({})", counted_resources(first.kind, bundle.size()), first.type), 36);
       const std::size_t shown = shown_count(document_, bundle.size(), kGaugesInBox);
@@ -123,7 +123,7 @@ class GraphBuilder {
       if (box.title.empty()) box.title = fitted(part, 36);
     }
     if (first.kind == ResourceKind::Pool || first.capacity > 1) {
-      WaitGraph::Gauge gauge = gauge_of(first);
+      Diagram::Gauge gauge = gauge_of(first);
       gauge.label = "in use";
       if (!gauge.value.empty()) box.gauges.push_back(std::move(gauge));
     }
@@ -159,11 +159,11 @@ class GraphBuilder {
     const ReportThread& first = report_.threads[group.front()];
     const Ties& ties = ties_[group.front()];
     const std::size_t place = graph_.boxes.size();
-    WaitGraph::Box box{.column = ties.held.empty() ? Column::Waiters : Column::Holders,
-                       .look = to_string(first.role),
-                       .title = counted(group.size(), fmt::format("{} thread", to_string(first.role))),
-                       .lines = {fitted(name_pattern(report_, group))},
-                       .thread = group.front()};
+    Diagram::Box box{.column = ties.held.empty() ? Column::Waiters : Column::Holders,
+                     .look = to_string(first.role),
+                     .title = counted(group.size(), fmt::format("{} thread", to_string(first.role))),
+                     .lines = {fitted(name_pattern(report_, group))},
+                     .thread = group.front()};
     const bool share_location = std::all_of(group.begin(), group.end(), [&](ThreadIndex index) {
       return report_.threads[index].application_frame == first.application_frame;
     });
@@ -215,14 +215,14 @@ class GraphBuilder {
   std::vector<Ties> ties_;  // By thread.
   std::map<ResourceIndex, std::size_t> box_of_;
   std::vector<bool> is_countable_;  // By box of resources: whether it has several units.
-  WaitGraph graph_;
+  Diagram graph_;
 };
 
 }  // namespace
 
-WaitGraph wait_graph(const Document& document) { return GraphBuilder(document).build(); }
+Diagram diagram_of(const Document& document) { return DiagramBuilder(document).build(); }
 
-std::vector<std::string> box_lines(const WaitGraph::Box& box) {
+std::vector<std::string> box_lines(const Diagram::Box& box) {
   std::vector<std::string> lines{box.title};
   lines.insert(lines.end(), box.lines.begin(), box.lines.end());
   for (const auto& gauge : box.gauges) lines.push_back(gauge.label + (gauge.value.empty() ? "" : ": ") + gauge.value);

@@ -10,7 +10,7 @@ namespace dumpsleuth {
 
 // The findings as a picture's worth of boxes and arrows. Threads that wait for and hold the same things are one box,
 // and so are many resources of one type in one finding. Nothing here is escaped.
-struct WaitGraph {
+struct Diagram {
   enum class Column : std::uint8_t { Waiters, Resources, Holders };
 
   // One of the resources in a box.
@@ -41,10 +41,10 @@ struct WaitGraph {
   std::string left_out;  // A sentence; empty when all is drawn.
 };
 
-WaitGraph wait_graph(const Document& document);
+Diagram diagram_of(const Document& document);
 
 // The box as lines of text, for formats that draw no gauges.
-std::vector<std::string> box_lines(const WaitGraph::Box& box);
+std::vector<std::string> box_lines(const Diagram::Box& box);
 
 // The fill and the outline of a look, on a light background.
 struct BoxColours {
@@ -54,6 +54,6 @@ struct BoxColours {
 BoxColours colours_of(std::string_view look);
 
 // An <svg> element that takes its colours from the page. A box of threads links to "#thread-INDEX".
-std::string svg_graph(const WaitGraph& graph);
+std::string svg_diagram(const Diagram& graph);
 
 }  // namespace dumpsleuth

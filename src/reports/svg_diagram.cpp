@@ -5,7 +5,7 @@
 #include <map>
 
 #include "src/output/escape.h"
-#include "src/reports/wait_graph.h"
+#include "src/reports/diagram.h"
 
 // Three columns: threads that only wait, resources, and threads that hold. Every arrow joins neighbouring columns.
 namespace dumpsleuth {
@@ -26,11 +26,11 @@ struct Rectangle {
   double middle() const { return y + height / 2; }
 };
 
-class SvgGraph {
+class SvgDiagram {
  public:
-  explicit SvgGraph(const WaitGraph& graph) : graph_(graph), frames_(graph.boxes.size()) {
+  explicit SvgDiagram(const Diagram& graph) : graph_(graph), frames_(graph.boxes.size()) {
     for (std::size_t index = 0; index < graph.arrows.size(); ++index) {
-      const WaitGraph::Arrow& arrow = graph.arrows[index];
+      const Diagram::Arrow& arrow = graph.arrows[index];
       ports_[{arrow.from, column_of(arrow.to)}].push_back(index);
       ports_[{arrow.to, column_of(arrow.from)}].push_back(index);
     }
@@ -63,7 +63,7 @@ class SvgGraph {
   std::size_t anchor_of(std::size_t box) const {
     const auto side = ports_.find({box, 1});
     if (side == ports_.end()) return box;
-    const WaitGraph::Arrow& first = graph_.arrows[side->second.front()];
+    const Diagram::Arrow& first = graph_.arrows[side->second.front()];
     return first.from == box ? first.to : first.from;
   }
 
@@ -97,7 +97,7 @@ class SvgGraph {
   void order_ports() {
     for (auto& [side, arrows] : ports_) {
       const auto far_end = [&, box = side.first](std::size_t index) {
-        const WaitGraph::Arrow& one = graph_.arrows[index];
+        const Diagram::Arrow& one = graph_.arrows[index];
         return frames_[one.from == box ? one.to : one.from].middle();
       };
       std::stable_sort(arrows.begin(), arrows.end(), [&](auto a, auto b) { return far_end(a) < far_end(b); });
@@ -112,7 +112,7 @@ class SvgGraph {
 
   void arrow(std::size_t index, std::string& lines, std::string& labels) const {
     constexpr double kHead = 10;
-    const WaitGraph::Arrow& one = graph_.arrows[index];
+    const Diagram::Arrow& one = graph_.arrows[index];
     const bool points_right = column_of(one.from) < column_of(one.to);
     const double direction = points_right ? 1 : -1;
     const double x1 = frames_[one.from].x + (points_right ? kColumnWidth : 0);
@@ -130,7 +130,7 @@ class SvgGraph {
                           points_right ? "start" : "end", markup_escaped(one.label));
   }
 
-  static std::string box(const WaitGraph::Box& item, const Rectangle& frame) {
+  static std::string box(const Diagram::Box& item, const Rectangle& frame) {
     std::string out = fmt::format(
         R"svg(<g class="box {}" transform="translate({:.0f} {:.0f})"><rect width="{}" height="{:.0f}" rx="{}"/>)svg",
         item.look, frame.x, frame.y, kColumnWidth, frame.height, item.thread ? 14 : 3);
@@ -141,7 +141,7 @@ class SvgGraph {
     };
     next_line("title", item.title);
     for (const std::string& line : item.lines) next_line("line", line);
-    for (const WaitGraph::Gauge& gauge : item.gauges) {
+    for (const Diagram::Gauge& gauge : item.gauges) {
       next_line("line", gauge.label);
       out += gauge_bar(gauge, y);
     }
@@ -149,7 +149,7 @@ class SvgGraph {
     return item.thread ? fmt::format(R"(<a href="#thread-{}">{}</a>)", *item.thread, out) : out;
   }
 
-  static std::string gauge_bar(const WaitGraph::Gauge& gauge, double y) {
+  static std::string gauge_bar(const Diagram::Gauge& gauge, double y) {
     constexpr double kBarWidth = 44;
     constexpr double kBarX = kColumnWidth - kPadding - kBarWidth;
     std::string out = fmt::format(R"(<text class="line" x="{}" y="{:.0f}" text-anchor="end">{}</text>)",
@@ -161,7 +161,7 @@ class SvgGraph {
     return out + bar("track", 1) + bar(*gauge.full >= 1 ? "level full" : "level", *gauge.full);
   }
 
-  const WaitGraph& graph_;
+  const Diagram& graph_;
   std::vector<Rectangle> frames_;                                                  // By box.
   std::map<std::pair<std::size_t, std::size_t>, std::vector<std::size_t>> ports_;  // Arrows, by box and facing column.
   double width_ = 0;
@@ -170,6 +170,6 @@ class SvgGraph {
 
 }  // namespace
 
-std::string svg_graph(const WaitGraph& graph) { return SvgGraph(graph).write(); }
+std::string svg_diagram(const Diagram& graph) { return SvgDiagram(graph).write(); }
 
 }  // namespace dumpsleuth
