@@ -20,6 +20,10 @@ inline constexpr std::uint64_t kPipedOtherBytes = 2ULL << 30;
 inline constexpr std::uint64_t kUnpackedBytesInMemory = 16ULL << 20;
 
 // Thread dumps
+inline constexpr std::size_t kDumpsPerFile = 100'000;
+inline constexpr std::size_t kThreadsPerFile = 5'000'000;
+inline constexpr std::size_t kFramesPerStack = 1'000'000;
+inline constexpr std::size_t kThreadDumpLineBytes = 65'536;  // A longer line is counted as unread, not refused.
 
 // hprof
 inline constexpr std::size_t kClassDepth = 1'000;

@@ -79,6 +79,8 @@ struct ThreadDump {
   std::vector<DumpedThread> threads;
   // Virtual threads that appear only inside their carrier's entry, which the JVM does not count as threads.
   std::vector<DumpedThread> mounted;
+  // Threads that the JVM's deadlock report names and `threads` does not (jstack -F prints no names): a name and a wait.
+  std::vector<DumpedThread> reported_only;
   std::optional<int> jvm_reported_deadlocked;  // Nothing in dialects that have no deadlock report.
   std::uint32_t unread_lines = 0;              // Lines inside the dump that could not be read.
   std::uint32_t first_unread_line = 0;

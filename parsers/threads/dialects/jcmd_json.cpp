@@ -1,0 +1,100 @@
+// jcmd Thread.dump_to_file -format=json, from JDK 21 on. States and locks are there from JDK 25.
+
+#include <unordered_map>
+#include <utility>
+
+#include "parsers/threads/dialects/dialects.h"
+#include "parsers/threads/java_text.h"
+#include "parsers/threads/scan.h"
+
+namespace dumpsleuth::threads {
+namespace {
+
+class JcmdListener final : public JsonListener {
+ public:
+  JcmdListener(ThreadDump& dump, DumpList& list) : dump_(dump), list_(list) { dump_.is_snapshot = false; }
+
+  void on_value(std::string_view parent, std::string_view key, std::string_view value) override {
+    if (parent == "threads") {
+      read_thread_field(key, value);
+    } else if (parent == "monitorsOwned") {
+      read_monitor_field(key, value);
+    } else if (parent == "parkBlocker") {
+      if (key == "object") set_wait(WaitKind::Park, value);
+      if (key == "owner") entry_.wait(0).owner_id = integer_at(value);
+    } else if (parent == "threadDump") {
+      if (key == "processId") dump_.pid = integer_at(value);
+      if (key == "time") dump_.time = value;
+      if (key == "runtimeVersion") dump_.jvm = value;
+    }
+  }
+
+  void on_object_end(std::string_view key) override {
+    if (key == "threads") {
+      if (carrier_ && entry_.thread.id) carried_[*carrier_] = *entry_.thread.id;
+      list_.add_thread(std::exchange(entry_, {}), dump_);
+      carrier_.reset();
+    } else if (key == "monitorsOwned") {
+      for (const LockRef& lock : frame_locks_) entry_.thread.held.push_back({.lock = lock, .frame = depth_});
+      frame_locks_.clear();
+    } else if (key == "threadDump") {
+      for (DumpedThread& thread : dump_.threads) {
+        const auto carried = thread.id ? carried_.find(*thread.id) : carried_.end();
+        if (carried != carried_.end()) thread.carried_id = carried->second;
+      }
+    }
+  }
+
+ private:
+  void read_thread_field(std::string_view key, std::string_view value) {
+    DumpedThread& thread = entry_.thread;
+    if (key == "stack") {
+      if (!list_.stacks().add(value, parse_frame)) ++dump_.unread_lines;
+    } else if (key == "tid") {
+      thread.id = integer_at(value);
+    } else if (key == "name") {
+      thread.name = list_.storage().keep(value);
+    } else if (key == "virtual") {
+      thread.is_virtual = value == "true";
+    } else if (key == "state") {
+      thread.state = parse_state(value);
+      dump_.shows_monitors = true;
+    } else if (key == "blockedOn") {
+      set_wait(WaitKind::MonitorEntry, value);
+    } else if (key == "waitingOn") {
+      set_wait(WaitKind::ObjectWait, value);
+    } else if (key == "carrier") {
+      carrier_ = integer_at(value);
+    }
+  }
+
+  void read_monitor_field(std::string_view key, std::string_view value) {
+    if (key == "depth") depth_ = take_integer<std::uint16_t>(value).value_or(0);
+    if (key == "locks") frame_locks_.push_back(parse_lock(value, list_.storage()));
+  }
+
+  void set_wait(WaitKind kind, std::string_view lock) {
+    entry_.wait(0).kind = kind;
+    entry_.wait(0).lock = parse_lock(lock, list_.storage());
+  }
+
+  ThreadDump& dump_;
+  DumpList& list_;
+  ThreadEntry entry_;
+  std::optional<std::int64_t> carrier_;
+  int depth_ = 0;
+  std::vector<LockRef> frame_locks_;
+  std::unordered_map<std::int64_t, std::int64_t> carried_;  // By the id of the carrier.
+};
+
+}  // namespace
+
+constinit const JsonDialect kJcmdJson{
+    .name = "jcmd-json",
+    .recognises = [](std::string_view first_key, std::string_view /*start*/) { return first_key == "threadDump"; },
+    .listen = [](ThreadDump& dump, DumpList& list) -> std::unique_ptr<JsonListener> {
+      return std::make_unique<JcmdListener>(dump, list);
+    },
+};
+
+}  // namespace dumpsleuth::threads

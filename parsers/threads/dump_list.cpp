@@ -1,0 +1,41 @@
+#include "parsers/threads/dump_list.h"
+
+#include <fmt/core.h>
+
+#include "parsers/error.h"
+#include "parsers/limits.h"
+#include "parsers/threads/java_text.h"
+
+namespace dumpsleuth::threads {
+
+DumpList::DumpList(std::string file_name, const Bytes& text)
+    : file_name_(std::move(file_name)), storage_(std::make_shared<DumpStorage>(text)), stacks_(*storage_) {}
+
+void DumpList::add_thread(ThreadEntry entry, ThreadDump& dump) {
+  if (stacks_.size() > limits::kFramesPerStack) {
+    throw InputError(file_name_, fmt::format("a stack is deeper than the limit of {} frames", limits::kFramesPerStack));
+  }
+  entry.thread.stack = stacks_.take();
+  if (!entry.is_java && entry.thread.stack.empty()) return;
+  if (++thread_count_ > limits::kThreadsPerFile) {
+    throw InputError(file_name_, fmt::format("more threads than the limit of {} in one file", limits::kThreadsPerFile));
+  }
+  std::vector<DumpedThread>& threads = entry.is_mounted ? dump.mounted : dump.threads;
+  threads.push_back(settle(std::move(entry)));
+}
+
+void DumpList::add_dump(ThreadDump dump) {
+  if (dump.threads.empty()) return;
+  if (dumps_.size() == limits::kDumpsPerFile) {
+    throw InputError(file_name_, fmt::format("more dumps than the limit of {} in one file", limits::kDumpsPerFile));
+  }
+  settle_monitors(dump.threads);
+  settle_monitors(dump.mounted);
+  dump.threads.shrink_to_fit();
+  dump.file = file_name_;
+  dump.epoch_seconds = parse_time(dump.time);
+  dump.storage = storage_;
+  dumps_.push_back(std::move(dump));
+}
+
+}  // namespace dumpsleuth::threads

@@ -1,0 +1,61 @@
+#include "parsers/threads/dump_storage.h"
+
+#include <functional>
+
+#include "parsers/threads/scan.h"
+
+namespace dumpsleuth::threads {
+
+std::string_view DumpStorage::keep(std::string_view text) {
+  const std::string_view source = source_.view;
+  const std::less_equal<> ordered;
+  if (ordered(source.data(), text.data()) && ordered(text.data() + text.size(), source.data() + source.size())) {
+    return text;
+  }
+  return *strings_.emplace(text).first;
+}
+
+std::string_view DumpStorage::keep_dotted(std::string_view class_name) {
+  if (!contains(class_name, "/")) return keep(class_name);
+  std::string dotted(class_name);
+  for (std::size_t i = 0; i + 1 < dotted.size(); ++i) {
+    // A slash before a digit belongs to a hidden class's name: Main$$Lambda/0x0001.
+    if (dotted[i] == '/' && !is_digit(dotted[i + 1])) dotted[i] = '.';
+  }
+  return keep(dotted);
+}
+
+bool StackBuilder::add(std::string_view text, FrameParser parse) {
+  if (add_if_expected(text)) return true;
+  auto known = known_frames_.find(text);
+  if (known == known_frames_.end()) {
+    std::optional<Frame> frame = parse(text, storage_);
+    if (!frame) return false;
+    const std::string_view kept = storage_.keep(text);
+    if (kept.data() != text.data()) frame = parse(kept, storage_);
+    known = known_frames_.emplace(kept, KnownFrame{kept, *frame}).first;
+  }
+  if (!frames_.empty()) frames_.back()->caller = &known->second;
+  frames_.push_back(&known->second);
+  return true;
+}
+
+Stack StackBuilder::take() {
+  if (frames_.empty()) return {};
+  const auto [known, is_new] = known_stacks_.try_emplace(frames_);
+  if (is_new) {
+    std::vector<Frame> frames;
+    frames.reserve(frames_.size());
+    for (const KnownFrame* frame : frames_) frames.push_back(frame->frame);
+    known->second = storage_.keep(std::move(frames));
+  }
+  frames_.clear();
+  return known->second;
+}
+
+std::size_t StackBuilder::FramesHash::operator()(const Frames& frames) const {
+  const std::string_view bytes(reinterpret_cast<const char*>(frames.data()), frames.size() * sizeof(void*));
+  return std::hash<std::string_view>()(bytes);
+}
+
+}  // namespace dumpsleuth::threads

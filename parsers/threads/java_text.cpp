@@ -1,0 +1,157 @@
+#include "parsers/threads/java_text.h"
+
+#include <array>
+#include <ctime>
+#include <string>
+#include <utility>
+
+#include "parsers/threads/scan.h"
+
+namespace dumpsleuth::threads {
+namespace {
+
+std::string_view without_module(std::string_view class_name) {
+  std::size_t slash = class_name.rfind('/');
+  const bool is_hidden_class = slash != kNowhere && slash + 1 < class_name.size() && is_digit(class_name[slash + 1]);
+  if (is_hidden_class) slash = class_name.substr(0, slash).rfind('/');
+  return slash == kNowhere ? class_name : class_name.substr(slash + 1);
+}
+
+// False when the text in a frame's parentheses does not look like a place in the source.
+bool read_location(std::string_view location, Frame& frame) {
+  location.remove_prefix(location.rfind('/') + 1);
+  if (location == "Native Method" || location == "Native method") {
+    frame.line = Frame::kNative;
+    return true;
+  }
+  const std::size_t colon = location.rfind(':');
+  const auto line = colon == kNowhere ? std::nullopt : integer_at(location.substr(colon + 1));
+  const std::string_view file = location.substr(0, colon);
+  if (file == "Unknown Source") return true;
+  frame.file = file;
+  if (line > 0 && line <= INT32_MAX) frame.line = static_cast<int>(*line);
+  return !contains(file, " ") && (line || contains(file, "."));
+}
+
+// Android writes "java.lang.Class<a.B>".
+std::string_view lock_class(std::string_view name, DumpStorage& storage) {
+  if (!skip(name, "java.lang.Class<")) return storage.keep_dotted(name);
+  return storage.keep(std::string("java.lang.Class for ").append(before(name, ">")));
+}
+
+LockRef parse_identity(std::string_view text, DumpStorage& storage) {
+  const std::size_t at = text.rfind('@');
+  if (at == kNowhere) return {};
+  return {hex_at(text.substr(at + 1)).value_or(0), storage.keep_dotted(text.substr(0, at))};
+}
+
+std::optional<int> zone_offset_seconds(std::string_view zone) {
+  if (zone.empty() || zone == "Z" || zone == "UTC") return 0;
+  const int sign = zone.front() == '-' ? -1 : 1;
+  if (!skip(zone, "+") && !skip(zone, "-")) return std::nullopt;
+  if (zone.size() != 4 && zone.size() != 5) return std::nullopt;
+  const auto hours = integer_at(zone.substr(0, 2));
+  const auto minutes = integer_at(zone.substr(zone.size() - 2));
+  if (!hours || !minutes) return std::nullopt;
+  return sign * static_cast<int>(*hours * 3600 + *minutes * 60);
+}
+
+}  // namespace
+
+std::optional<Frame> parse_frame(std::string_view text, DumpStorage& /*storage*/) {
+  const bool is_marked = skip(text, "at ");
+  const std::size_t open = text.rfind('(');
+  if (open == kNowhere || !text.ends_with(')')) return std::nullopt;
+  const std::string_view call = trim(text.substr(0, open));
+  const std::size_t dot = call.rfind('.');
+  if (dot == kNowhere || dot + 1 == call.size()) return std::nullopt;
+
+  Frame frame{.class_name = without_module(call.substr(0, dot)), .method = call.substr(dot + 1)};
+  const bool has_location = read_location(text.substr(open + 1, text.size() - open - 2), frame);
+  if (frame.class_name.empty() || frame.class_name.find_first_of(" \t(\":") != kNowhere) return std::nullopt;
+  if (contains(frame.method, ")")) return std::nullopt;
+  if (!is_marked && (!has_location || contains(call, " "))) return std::nullopt;
+  return frame;
+}
+
+LockRef parse_lock(std::string_view text, DumpStorage& storage) {
+  text = trim(text);
+  LockRef lock;
+  if (skip(text, "<")) {
+    const std::string_view inside = before(text, ">");
+    if (contains(inside, "@")) return parse_identity(inside, storage);
+    if (!contains(inside, " ")) lock.id = hex_at(inside).value_or(0);  // Else "<no object reference available>".
+    text = trim(after(text, ">"));
+  } else if (!text.starts_with('(')) {
+    return parse_identity(first_word(text), storage);
+  }
+  if (!skip(text, "(a ")) return lock;
+  const std::string_view name = before(text, ")");
+  if (contains(name, "@")) return parse_identity(name, storage);
+  lock.class_name = lock_class(name, storage);
+  return lock;
+}
+
+bool read_owner(std::string_view text, LockWait& wait) {
+  for (const std::string_view mark : {", owner #", "held by thread ", "held by threadid=", "held by tid="}) {
+    if (!skip_past(text, mark)) continue;
+    wait.owner_id = integer_at(text);
+    return true;
+  }
+  if (!skip_past(text, "owned by")) return false;
+  skip(text, ":");
+  text = trim(text);
+  const std::optional<std::string_view> quoted = take_quoted(text);
+  std::size_t name_size = text.size();
+  for (const std::string_view mark : {" Id=", " id=", " t@"}) {
+    const std::size_t at = text.rfind(mark);
+    if (at == kNowhere) continue;
+    wait.owner_id = integer_at(text.substr(at + mark.size()));
+    name_size = at;
+    break;
+  }
+  wait.owner_name = quoted.value_or(text.substr(0, name_size));
+  return true;
+}
+
+ThreadState parse_state(std::string_view text) {
+  using enum ThreadState;
+  static constexpr std::array<std::pair<std::string_view, ThreadState>, 6> kStates{{
+      {"WAITING", Waiting},
+      {"TIMED_WAITING", TimedWaiting},
+      {"RUNNABLE", Runnable},
+      {"BLOCKED", Blocked},
+      {"NEW", New},
+      {"TERMINATED", Terminated},
+  }};
+  const std::string_view word = first_word(text);
+  for (const auto& [name, state] : kStates) {
+    if (word == name) return state;
+  }
+  return Unknown;
+}
+
+std::optional<double> parse_time(std::string_view text) {
+  std::tm time{};
+  const auto field = [&text](int& value, std::string_view separators) {
+    const auto number = take_integer<std::uint16_t>(text);
+    const std::size_t next = text.find_first_not_of(separators);
+    if (!number || next == 0 || next == kNowhere) return false;
+    value = *number;
+    text.remove_prefix(next);
+    return true;
+  };
+  if (!field(time.tm_year, "-/") || !field(time.tm_mon, "-/") || !field(time.tm_mday, "T at") ||
+      !field(time.tm_hour, ":") || !field(time.tm_min, ":")) {
+    return std::nullopt;
+  }
+  const std::optional<double> seconds = decimal_at(text);
+  const std::size_t zone = std::min(text.find_first_not_of("0123456789.,:"), text.size());
+  const std::optional<int> offset = zone_offset_seconds(trim(text.substr(zone)));
+  if (!seconds || !offset || time.tm_year < 1970) return std::nullopt;
+  time.tm_year -= 1900;
+  time.tm_mon -= 1;
+  return static_cast<double>(timegm(&time) - *offset) + *seconds;
+}
+
+}  // namespace dumpsleuth::threads

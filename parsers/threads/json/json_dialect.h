@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "parsers/threads/dump_list.h"
+
+namespace dumpsleuth::threads {
+
+// Receives a JSON document piece by piece. An element of an array goes by the array's key.
+class JsonListener {
+ public:
+  virtual ~JsonListener() = default;
+
+  // A string, number or boolean under `key`, in an object that is itself under `parent`. The views do not last.
+  virtual void on_value(std::string_view parent, std::string_view key, std::string_view value) = 0;
+  virtual void on_object_end(std::string_view key) = 0;
+};
+
+// One tool's way of writing threads as JSON.
+struct JsonDialect {
+  std::string_view name;
+  // Whether a document is in this dialect, judging by its first key and its first few kilobytes.
+  bool (*recognises)(std::string_view first_key, std::string_view start);
+  // A listener that fills `dump`.
+  std::unique_ptr<JsonListener> (*listen)(ThreadDump& dump, DumpList& list);
+};
+
+}  // namespace dumpsleuth::threads

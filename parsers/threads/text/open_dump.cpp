@@ -1,0 +1,165 @@
+#include "parsers/threads/text/open_dump.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "parsers/threads/java_text.h"
+#include "parsers/threads/scan.h"
+
+namespace dumpsleuth::threads {
+namespace {
+
+// jcmd prints the process id above the time, and Thread.dump_to_file the JDK's version below it.
+void read_preamble(const std::vector<std::string_view>& lines, ThreadDump& dump) {
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (!parse_time(lines[i])) continue;
+    dump.time = lines[i];
+    if (i + 2 == lines.size() && is_digit(lines.back().front())) dump.jvm = first_word(lines.back());
+    if (i == 0) continue;
+    std::string_view above = lines[i - 1];
+    const auto pid = take_integer<std::int64_t>(above);
+    if (above.empty() || above == ":") dump.pid = pid;
+  }
+}
+
+// Every JVM has these threads, so a list without them is an excerpt.
+bool is_jvm_fixture(const DumpedThread& thread) {
+  if (thread.name.starts_with("Reference Handler") || thread.name.starts_with("Finalizer")) return true;
+  return !thread.stack.empty() && thread.stack.back().class_name.ends_with("$ReferenceHandler");
+}
+
+// JDK 11 and later list the oldest thread first. Earlier ones list the newest first, which jstack itself caused.
+bool can_be_listed_first(const DumpedThread& thread) {
+  return thread.name == "main" || thread.name == "Reference Handler" || thread.name == "Attach Listener";
+}
+
+// Where the next dump began, given that `repeated` is the first of its threads to have been seen before.
+std::size_t start_of_next_dump(const std::vector<DumpedThread>& threads, const DumpedThread& repeated) {
+  if (threads.empty()) return 0;
+  std::size_t start = threads.size();
+  if (repeated.id) {
+    // In a list with the newest first, threads born since the last dump follow that dump's oldest.
+    while (start > 0 && threads[start - 1].id > threads.front().id) --start;
+    const bool follows_oldest = start > 1 && threads[start - 1].id <= 2 && threads.front().id > 2;
+    return follows_oldest ? start : threads.size();
+  }
+  if (repeated.name == threads.front().name) return start;
+  while (start > 1 && threads[start - 1].name != threads.front().name) --start;
+  return start > 1 ? start - 1 : threads.size();
+}
+
+}  // namespace
+
+void OpenDump::begin(const Dialect& dialect) {
+  close();
+  state_.dialect = &dialect;
+  state_.dump.line = lines_.number();
+  read_preamble(lines_.preceding(), state_.dump);
+}
+
+void OpenDump::start(const Dialect& dialect) {
+  begin(dialect);
+  state_.has_banner = true;
+}
+
+void OpenDump::start_thread(const Dialect& dialect, ThreadEntry entry) {
+  if (state_.dialect == nullptr || state_.has_ended || (state_.has_headers && state_.dialect != &dialect)) {
+    begin(dialect);
+  }
+  end_thread();
+  state_.dialect = &dialect;
+  if (!entry.is_mounted && is_repeated(entry.thread)) split_before(entry.thread);
+  state_.has_headers = true;
+  entry.thread.line = lines_.number();
+  if (entry.thread.wait) entry.thread.wait->line = lines_.number();
+  state_.entry = std::move(entry);
+}
+
+// Also remembers the thread. Names alone repeat within a dump, except that of the JVM's one Reference Handler.
+bool OpenDump::is_repeated(const DumpedThread& thread) {
+  if (!thread.id && thread.vm_address == 0 && thread.name != "Reference Handler") return false;
+  const std::size_t number = thread.id ? static_cast<std::size_t>(*thread.id) : thread.vm_address;
+  return !state_.identities.insert(std::hash<std::string_view>()(thread.name) ^ number).second;
+}
+
+void OpenDump::split_before(const DumpedThread& repeated) {
+  std::vector<DumpedThread>& threads = state_.dump.threads;
+  const auto start = threads.begin() + static_cast<std::ptrdiff_t>(start_of_next_dump(threads, repeated));
+  std::vector<DumpedThread> moved(std::make_move_iterator(start), std::make_move_iterator(threads.end()));
+  threads.erase(start, threads.end());
+  begin(*state_.dialect);
+  if (!moved.empty()) state_.dump.line = moved.front().line;
+  state_.dump.threads = std::move(moved);
+  is_repeated(repeated);
+}
+
+void OpenDump::end_thread() {
+  if (!state_.entry) return;
+  list_.add_thread(std::move(*state_.entry), state_.dump);
+  state_.entry.reset();
+}
+
+void OpenDump::mark_ended() {
+  end_thread();
+  state_.is_complete = true;
+  state_.has_ended = true;
+}
+
+void OpenDump::note_read_line() {
+  state_.follows_blank = false;
+  if (state_.pending_unread == 0) return;
+  if (state_.dump.unread_lines == 0) state_.dump.first_unread_line = state_.first_pending_line;
+  state_.dump.unread_lines += std::exchange(state_.pending_unread, 0);
+}
+
+void OpenDump::note_unread_line() {
+  if (state_.dialect == nullptr || state_.has_ended) return;
+  if (state_.pending_unread++ == 0) state_.first_pending_line = lines_.number();
+}
+
+bool OpenDump::is_entry_finished() {
+  if (!state_.entry || state_.is_complete) return true;
+  if (state_.has_half_line) return false;
+  if (state_.follows_blank || state_.entry->in_synchronizer_list) return true;
+  return stack().size() > 0 && starts_a_thread(stack().outermost());
+}
+
+void OpenDump::judge_extent(bool ends_between_threads) {
+  const Dialect& dialect = *state_.dialect;
+  ThreadDump& dump = state_.dump;
+  if (dump.threads.empty()) return;
+  if (dialect.marks_its_end) {
+    dump.is_selection = !state_.has_banner && !(state_.is_complete && can_be_listed_first(dump.threads.front()));
+  } else {
+    dump.is_selection = dialect.is_selection || std::ranges::none_of(dump.threads, is_jvm_fixture);
+  }
+  const bool lacks_end = dialect.marks_its_end && state_.has_banner;
+  const bool stops_short = state_.has_half_line || (!ends_between_threads && !dump.is_selection);
+  dump.is_cut = dump.threads.size() < state_.expected_threads || (!state_.is_complete && (lacks_end || stops_short));
+}
+
+void OpenDump::close() {
+  if (state_.dialect == nullptr) return;
+  const Dialect& dialect = *state_.dialect;
+  const bool is_finished = is_entry_finished();
+  if (!is_finished) {
+    state_.entry->thread.stack_is_cut = true;
+    // The lines under the innermost frame say which monitor is only awaited, and they may be incomplete.
+    if (stack().size() <= 1) state_.entry->thread.held.clear();
+  }
+  end_thread();
+  judge_extent(is_finished);
+
+  ThreadDump& dump = state_.dump;
+  dump.dialect = dialect.name;
+  dump.lock_ids_are_addresses = dialect.lock_ids_are_addresses;
+  dump.shows_monitors = dump.shows_monitors || dialect.shows_monitors;
+  dump.is_snapshot = dialect.is_snapshot;
+  if (dialect.reports_deadlocks && !dump.jvm_reported_deadlocked) dump.jvm_reported_deadlocked = state_.report.size();
+  state_.report.apply_to(dump);
+  list_.add_dump(std::move(dump));
+  state_ = {};
+}
+
+}  // namespace dumpsleuth::threads

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <unordered_set>
+
+#include "parsers/threads/dump_list.h"
+#include "parsers/threads/text/deadlock_report.h"
+#include "parsers/threads/text/dialect.h"
+#include "parsers/threads/text/lines.h"
+
+namespace dumpsleuth::threads {
+
+// The dump that a text is in the middle of. Decides where one dump ends and the next begins, and whether it is whole.
+class OpenDump {
+ public:
+  OpenDump(DumpList& list, const Lines& lines) : list_(list), lines_(lines) {}
+
+  const Dialect* dialect() const { return state_.dialect; }  // Null outside a dump.
+  ThreadDump& dump() { return state_.dump; }
+  ThreadEntry* entry() { return state_.entry ? &*state_.entry : nullptr; }  // Null outside a thread.
+  DeadlockReport& report() { return state_.report; }
+  DumpStorage& storage() { return list_.storage(); }
+  StackBuilder& stack() { return list_.stacks(); }
+  const Lines& lines() const { return lines_; }
+
+  // Starts a dump at its banner. Tools copy each other's banners, so the first thread may still change the dialect.
+  void start(const Dialect& dialect);
+  void set_dialect(const Dialect& dialect) { state_.dialect = &dialect; }
+
+  // Starts a dump too, when the thread cannot belong to the open one.
+  void start_thread(const Dialect& dialect, ThreadEntry entry);
+  // Frames and locks that follow belong to no thread.
+  void end_thread();
+
+  void expect_threads(std::size_t count) { state_.expected_threads = count; }
+  // Every Java thread has been listed.
+  void mark_complete() { state_.is_complete = true; }
+  // Only a deadlock report can follow.
+  void mark_ended();
+  bool has_ended() const { return state_.has_ended; }
+
+  // Each line is one of these three. Lines that were not read count only if more of the dump follows them.
+  void note_read_line();
+  void note_blank_line() { state_.follows_blank = true; }
+  void note_unread_line();
+  bool follows_blank() const { return state_.follows_blank; }
+  // The text ends in the middle of a line.
+  void note_half_line() { state_.has_half_line = true; }
+
+  // Hands the dump to the list.
+  void close();
+
+ private:
+  struct State {
+    const Dialect* dialect = nullptr;
+    ThreadDump dump;
+    std::optional<ThreadEntry> entry;
+    DeadlockReport report;
+    std::unordered_set<std::size_t> identities;
+    std::size_t expected_threads = 0;
+    std::uint32_t pending_unread = 0;
+    std::uint32_t first_pending_line = 0;
+    bool has_banner = false;
+    bool has_headers = false;
+    bool is_complete = false;
+    bool has_ended = false;
+    bool follows_blank = false;
+    bool has_half_line = false;
+  };
+
+  void begin(const Dialect& dialect);
+  bool is_repeated(const DumpedThread& thread);
+  void split_before(const DumpedThread& repeated);
+  bool is_entry_finished();
+  void judge_extent(bool ends_between_threads);
+
+  DumpList& list_;
+  const Lines& lines_;
+  State state_;
+};
+
+}  // namespace dumpsleuth::threads

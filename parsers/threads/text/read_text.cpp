@@ -1,0 +1,156 @@
+#include "parsers/threads/text/read_text.h"
+
+#include <algorithm>
+#include <string>
+
+#include "parsers/limits.h"
+#include "parsers/threads/dialects/dialects.h"
+#include "parsers/threads/scan.h"
+#include "parsers/threads/text/entry_lines.h"
+
+namespace dumpsleuth::threads {
+namespace {
+
+constexpr std::size_t kLongestPrefix = 400;
+constexpr int kLinesOfAName = 16;
+
+// The first characters of the banners and headers that are looked for behind a log's prefix.
+bool can_follow_prefix(std::string_view text) {
+  switch (text.front()) {
+    case '"':
+    case '#':
+      return true;
+    case 'F':
+    case 'A':
+    case '0':
+    case '-':
+    case ':':
+      return text.starts_with("Full thread") || text.starts_with("Found one") || text.starts_with("Attaching to") ||
+             text.starts_with("0SECTION") || text.starts_with("----- pid") || text.starts_with("::: {");
+    default:
+      return false;
+  }
+}
+
+// Whether a line without a line end can be told to be whole. Most others could have lost digits.
+bool ends_visibly(std::string_view line) {
+  return line.ends_with(')') || line.ends_with("None") || line.ends_with("...") || line.ends_with("-----") ||
+         line.starts_with("JNI global ref") || line == "```";
+}
+
+class TextReader {
+ public:
+  TextReader(std::string_view text, DumpList& list) : lines_(text), dump_(list, lines_) {}
+
+  void read() {
+    while (lines_.advance()) {
+      const std::string_view line = lines_.text();
+      if (line.empty()) {
+        dump_.note_blank_line();
+      } else if (dump_.stack().add_if_expected(line)) {
+        dump_.note_read_line();
+      } else if (!lines_.has_line_end() && !ends_visibly(line)) {
+        dump_.note_half_line();
+      } else if (line.size() <= limits::kThreadDumpLineBytes && read_line(line)) {
+        dump_.note_read_line();
+      } else {
+        pass_over(line);
+      }
+    }
+    dump_.close();
+  }
+
+ private:
+  bool read_line(std::string_view line) {
+    return continue_dump(line) || start_something(line) || read_header_of_several_lines(line) || read_behind_prefix();
+  }
+
+  bool continue_dump(std::string_view line) {
+    const Dialect* dialect = dump_.dialect();
+    if (dialect == nullptr) return false;
+    if (dialect->read_line != nullptr && dialect->read_line(line, dump_)) return true;
+    if (dump_.entry() != nullptr && !line.starts_with('"') && read_entry_line(line, dump_)) return true;
+    return !dump_.has_ended() && read_header(*dialect, line);
+  }
+
+  bool start_something(std::string_view line) {
+    for (const Dialect* dialect : kTextDialects) {
+      if (dialect->read_banner != nullptr && dialect->read_banner(line, dump_)) return true;
+      if (read_header(*dialect, line)) return true;
+    }
+    return read_bare_name(line);
+  }
+
+  bool read_header(const Dialect& dialect, std::string_view line) {
+    if (dialect.read_header == nullptr) return false;
+    std::optional<ThreadEntry> entry = dialect.read_header(line, dump_.storage());
+    if (entry) dump_.start_thread(dialect, std::move(*entry));
+    return entry.has_value();
+  }
+
+  // A header that no dialect knows still heads a thread if a state line follows it.
+  bool read_bare_name(std::string_view line) {
+    const auto name = take_quoted(line);
+    Lines ahead = lines_;
+    if (!name || !ahead.advance() || !ahead.text().starts_with(kStateLabel)) return false;
+    const bool continues = dump_.dialect() != nullptr && !dump_.has_ended();
+    dump_.start_thread(continues ? *dump_.dialect() : kThreadMxBean, {.thread = {.name = *name}});
+    return true;
+  }
+
+  // A thread's name may contain line breaks.
+  bool read_header_of_several_lines(std::string_view line) {
+    if (!line.starts_with('"') || dump_.dialect() == nullptr || dump_.dialect()->read_header == nullptr) return false;
+    std::string joined(line);
+    Lines ahead = lines_;
+    for (int i = 1; i < kLinesOfAName && ahead.advance() && joined.size() <= limits::kThreadDumpLineBytes; ++i) {
+      const std::string_view next = ahead.text();
+      if (next.starts_with("at ") || (next.starts_with('"') && !next.starts_with("\" "))) break;
+      joined.append("\n").append(next);
+      if (!contains(next, "\"") || !dump_.dialect()->read_header(joined, dump_.storage())) continue;
+      read_header(*dump_.dialect(), dump_.storage().keep(joined));
+      lines_ = ahead;
+      return true;
+    }
+    return false;
+  }
+
+  bool read_behind_prefix() {
+    const std::string_view line = lines_.with_prefix();
+    for (std::size_t size = 1; size < std::min(line.size(), kLongestPrefix); ++size) {
+      const std::string_view rest = line.substr(size);
+      if (!can_follow_prefix(rest)) continue;
+      const Lines unchanged = lines_;
+      lines_.learn_prefix(size);
+      if (start_something(rest)) return true;
+      lines_ = unchanged;
+      if (rest.front() == '"') break;  // A name starts at the first quote.
+    }
+    return false;
+  }
+
+  // Other output can land in the middle of a dump, and the frames of a logged exception must not join a thread's.
+  void pass_over(std::string_view line) {
+    dump_.note_unread_line();
+    ThreadEntry* entry = dump_.entry();
+    if (entry == nullptr) return;
+    if (line.starts_with("at ")) {
+      entry->thread.stack_is_cut = true;
+    } else if (dump_.follows_blank()) {
+      dump_.end_thread();
+    } else if (names_a_throwable(line) || line.starts_with('"')) {
+      const bool is_whole = dump_.stack().size() > 0 && starts_a_thread(dump_.stack().outermost());
+      entry->thread.stack_is_cut = !is_whole && !entry->in_synchronizer_list;
+      dump_.end_thread();
+    }
+  }
+
+  Lines lines_;
+  OpenDump dump_;
+};
+
+}  // namespace
+
+void read_text_dumps(std::string_view text, DumpList& list) { TextReader(text, list).read(); }
+
+}  // namespace dumpsleuth::threads
