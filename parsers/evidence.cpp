@@ -48,7 +48,8 @@ class EvidenceReader {
   void add(InputFile file) {
     const InputKind kind = is_hprof(file.content.view) ? InputKind::Hprof : read_text(file);
     if (kind == InputKind::Unrelated) {
-      if (!file.is_member) throw InputError(file.name, why_unusable(file));
+      if (!file.is_member && file.is_cut) throw InputError(file.name, why_unusable(file));
+      if (!file.is_member) throw UnrelatedInput(file.name, why_unusable(file));
       if (file.damage.empty()) unrelated_.push_back(file.name);
       if (!file.damage.empty()) evidence_.notes.push_back(file.damage + ".");
     }
@@ -119,8 +120,8 @@ class EvidenceReader {
       throw InputError(file.name,
                        std::string_view(file.damage).substr(std::min(file.name.size() + 2, file.damage.size())));
     }
-    throw InputError(unrelated_.empty() ? "input" : some_of(unrelated_),
-                     fmt::format("no thread dump, hprof, heap.json or MAT export here; {}", kHowToCapture));
+    throw UnrelatedInput(unrelated_.empty() ? "input" : some_of(unrelated_),
+                         fmt::format("no thread dump, hprof, heap.json or MAT export here; {}", kHowToCapture));
   }
 
   const Progress& progress_;

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analyzers/report.h"
+#include "parsers/evidence.h"
+#include "src/fail_on.h"
+
+// What is kept of many incidents: little enough for any number of them, and all of it is in their JSON reports.
+namespace dumpsleuth {
+
+struct FindingSummary {
+  FindingKind kind = FindingKind::UnexplainedWait;
+  Certainty certainty = Certainty::Likely;
+  std::string fingerprint;
+  std::string title;
+  std::string summary;
+  std::string cause;
+  std::string advice;  // The first piece; may be empty.
+  bool in_baseline = false;
+
+  bool counts_as_failure(FailOn threshold) const { return !in_baseline && fails(threshold, severity_of(kind)); }
+};
+
+struct IncidentSummary {
+  std::string name;                // Unique in its batch.
+  std::vector<std::string> files;  // Sorted; never empty.
+  std::string error;               // Why it could not be analysed. The members below then mean nothing.
+  Verdict verdict = Verdict::Inconclusive;
+  Certainty certainty = Certainty::Likely;
+  std::string summary;
+  std::vector<FindingSummary> findings;
+  std::string page;  // The address of its HTML report, if one was written.
+
+  bool counts_as_failure(FailOn threshold) const;
+};
+
+struct SkippedFile {
+  std::string reason;
+  std::string file;
+
+  auto operator<=>(const SkippedFile&) const = default;
+};
+
+struct BaselineEntry {
+  std::string fingerprint;
+  std::string title;
+};
+
+struct Batch {
+  std::vector<IncidentSummary> incidents;
+  std::vector<IncidentSummary> earlier;  // From JSON reports, until `settle` adds them to `incidents`.
+  std::vector<SkippedFile> skipped;
+  std::vector<BaselineEntry> stale;  // In the baseline, and in no incident.
+
+  void absorb(Batch other);
+  // Orders and names the incidents, so that the result does not depend on how the work was divided.
+  void settle();
+  void apply_baseline(const std::vector<BaselineEntry>& baseline);
+};
+
+// The incidents that share a fingerprint. It points into its batch.
+struct Cluster {
+  const FindingSummary* finding = nullptr;  // The first that is proven, or else the first.
+  std::vector<const IncidentSummary*> incidents;
+};
+
+// New before known, errors before warnings, explained before unexplained, and then the commonest first.
+std::vector<Cluster> ranked_clusters(const Batch& batch);
+
+IncidentSummary summarize_incident(const Report& report, const Evidence& evidence);
+
+// The part of a file's name before its last slash, or ".".
+std::string folder_of(std::string_view file);
+
+}  // namespace dumpsleuth
