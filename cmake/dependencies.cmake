@@ -11,3 +11,7 @@ foreach(library IN ITEMS
     re2)
   pkg_check_modules(${library} REQUIRED IMPORTED_TARGET ${library})
 endforeach()
+
+# Only headers, and the name of its CMake target differs between versions.
+find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+include_directories(SYSTEM ${UTFCPP_INCLUDE_DIR})

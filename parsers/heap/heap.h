@@ -81,6 +81,8 @@ struct HeapSource {
   std::vector<std::string> losses;      // Sentences on what was cut off or damaged. Nothing here is then proven.
 };
 
+class HeapContents;
+
 // The one view of a heap, whatever file it came from. Every method accepts any id, and is safe to call concurrently.
 class Heap {
  public:
@@ -116,6 +118,9 @@ class Heap {
 
   // A command or query that would supply what this heap lacks.
   virtual std::string how_to_get(Need need) const = 0;
+
+  // Sizes, roots and passes over all objects. Null when the heap does not offer them.
+  virtual const HeapContents* contents() const { return nullptr; }
 };
 
 }  // namespace dumpsleuth

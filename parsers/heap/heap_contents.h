@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "parsers/heap/heap.h"
+
+namespace dumpsleuth {
+
+// What a Value does not tell of its Java type.
+enum class Notation : std::uint8_t { Plain, Boolean, Char, Byte, Float };
+
+// A field, or an element of an array.
+struct Member {
+  std::string_view name;  // Empty for an element.
+  Value value;
+  Notation notation = Notation::Plain;
+};
+
+struct ObjectDetails {
+  std::optional<std::uint64_t> shallow_bytes;
+  std::optional<std::uint64_t> length;    // Of an array.
+  const HeapClass* represents = nullptr;  // For a Class object, whose members are its static fields.
+  std::vector<Member> members;            // A superclass's fields come first.
+};
+
+struct GcRoot {
+  enum class Kind : std::uint8_t { Thread, Local, JniLocal, JniGlobal, SystemClass, Monitor, Other };
+  ObjectId object = 0;
+  Kind kind = Kind::Other;
+  ObjectId thread = 0;  // Whose local it is.
+  int frame = -1;
+};
+
+struct ClassTotal {
+  std::uint64_t instances = 0;
+  std::uint64_t shallow_bytes = 0;
+};
+
+// Some of a heap's objects, and all that each keeps alive apart from its own class: what its fields and elements point
+// at, and for a Class object its statics, superclass, loader, signers and protection domain.
+struct HeapPart {
+  struct Object {
+    ObjectId id = 0;
+    std::uint64_t shallow_bytes = 0;
+    std::uint32_t class_index = 0;
+    std::uint32_t reference_count = 0;
+  };
+  std::vector<Object> objects;
+  std::vector<ObjectId> references;  // The first object's, then the second's, and so on.
+};
+
+// What memory analysis needs of a heap beyond what a proof does. Safe to call concurrently.
+class HeapContents {
+ public:
+  virtual ~HeapContents() = default;
+
+  // False for a summary, which has only some objects and no sizes.
+  virtual bool is_whole_heap() const = 0;
+  // By HeapClass::index. Garbage counts.
+  virtual std::vector<ClassTotal> class_totals() const = 0;
+  // The first `most` objects of exactly these classes, ordered by id.
+  virtual std::vector<ObjectId> instances_of(std::span<const HeapClass* const> types, std::size_t most) const = 0;
+  // Nothing when there is no such object. An array gives its first `most_elements`.
+  virtual std::optional<ObjectDetails> details(ObjectId object, std::size_t most_elements) const = 0;
+  // May name objects that the heap lacks.
+  virtual std::vector<GcRoot> roots() const = 0;
+
+  // Together the parts hold every object of a known class.
+  virtual std::size_t part_count() const = 0;
+  // Replaces the content of `out`, whose `references` stay empty unless asked for.
+  virtual void read_part(std::size_t part, bool with_references, HeapPart& out) const = 0;
+};
+
+}  // namespace dumpsleuth

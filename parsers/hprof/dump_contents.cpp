@@ -1,0 +1,90 @@
+#include "parsers/hprof/dump_contents.h"
+
+namespace dumpsleuth::hprof {
+
+std::vector<ClassTotal> DumpContents::class_totals() const {
+  std::vector<ClassTotal> totals;
+  for (const HeapClass* type : heap_.classes.all()) {
+    const Census& census = heap_.scan.census[type->index];
+    totals.push_back({census.objects, sizes_.of_all(heap_.classes[type->index], census)});
+  }
+  HeapPart class_objects;
+  read_classes(false, class_objects);
+  for (const HeapPart::Object& object : class_objects.objects) {
+    ++totals[object.class_index].instances;
+    totals[object.class_index].shallow_bytes += object.shallow_bytes;
+  }
+  return totals;
+}
+
+std::vector<ObjectId> DumpContents::instances_of(std::span<const HeapClass* const> types, std::size_t most) const {
+  std::vector<bool> wanted(heap_.classes.all().size());
+  for (const HeapClass* type : types) wanted[type->index] = true;
+  return heap_.instances_of(wanted, most);
+}
+
+std::optional<ObjectDetails> DumpContents::details(ObjectId object, std::size_t most_elements) const {
+  const std::optional<Record> record = heap_.find(object);
+  const ClassLayout* type = record ? heap_.classes.of(*record) : nullptr;
+  if (type == nullptr) return std::nullopt;
+
+  ObjectDetails details{.shallow_bytes = sizes_.of(*record, *type)};
+  if (record->tag == Tag::Class) {
+    const ClassLayout* represented = heap_.classes.with_id(object);
+    details.represents = represented;
+    for (const StaticField& field : represented->statics) {
+      details.members.push_back({field.name, field.value, notation_of(field.type)});
+    }
+  } else if (record->tag == Tag::Instance) {
+    for (const Slot& slot : type->slots) {
+      details.members.push_back({slot.name, heap_.field(*record, slot), notation_of(slot.type)});
+    }
+  } else {
+    details.length = record->length;
+    Cursor in = heap_.dump.read(record->body);
+    while (in.left() > 0 && details.members.size() < most_elements) {
+      details.members.push_back({{}, read_value(in, record->element), notation_of(record->element)});
+    }
+  }
+  return details;
+}
+
+void DumpContents::read_part(std::size_t part, bool with_references, HeapPart& out) const {
+  out.objects.clear();
+  out.references.clear();
+  if (part == heap_.scan.chunks.size()) return read_classes(with_references, out);
+
+  walk(heap_.dump, heap_.scan.chunks[part].extent, [&](const Record& record) {
+    const ClassLayout* type = record.is_instance_or_array() ? heap_.classes.of(record) : nullptr;
+    if (type == nullptr) return true;
+    std::uint32_t count = 0;
+    if (with_references) {
+      heap_.for_each_reference(record, [&](ObjectId target, std::size_t) {
+        out.references.push_back(target);
+        ++count;
+        return true;
+      });
+    }
+    out.objects.push_back({record.id, sizes_.of(record, *type), type->index, count});
+    return true;
+  });
+}
+
+void DumpContents::read_classes(bool with_references, HeapPart& out) const {
+  for (const HeapClass* listed : heap_.classes.all()) {
+    if (!is_address(listed->id)) continue;
+    const ClassLayout& type = heap_.classes[listed->index];
+    HeapPart::Object object{type.id, sizes_.of_class(type), heap_.classes.class_class().index};
+    const auto add = [&](ObjectId target) {
+      if (!with_references || target == 0) return;
+      out.references.push_back(target);
+      ++object.reference_count;
+    };
+    for (const StaticField& field : type.statics) add(field.type == Type::Object ? field.value.bits : 0);
+    for (const ObjectId attachment : type.attachments) add(attachment);
+    if (type.super != nullptr) add(type.super->id);
+    out.objects.push_back(object);
+  }
+}
+
+}  // namespace dumpsleuth::hprof

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "parsers/heap/heap_contents.h"
+#include "parsers/hprof/indexed_dump.h"
+#include "parsers/hprof/object_sizes.h"
+
+namespace dumpsleuth::hprof {
+
+class DumpContents : public HeapContents {
+ public:
+  explicit DumpContents(const IndexedDump& heap) : heap_(heap), sizes_(heap) {}
+
+  bool is_whole_heap() const override { return true; }
+  std::vector<ClassTotal> class_totals() const override;
+  std::vector<ObjectId> instances_of(std::span<const HeapClass* const> types, std::size_t most) const override;
+  std::optional<ObjectDetails> details(ObjectId object, std::size_t most_elements) const override;
+  std::vector<GcRoot> roots() const override { return heap_.roots.roots(); }
+  // A part for each chunk, and a last one for the Class objects.
+  std::size_t part_count() const override { return heap_.scan.chunks.size() + 1; }
+  void read_part(std::size_t part, bool with_references, HeapPart& out) const override;
+
+ private:
+  void read_classes(bool with_references, HeapPart& out) const;
+
+  const IndexedDump& heap_;
+  ObjectSizes sizes_;
+};
+
+}  // namespace dumpsleuth::hprof

@@ -1,0 +1,108 @@
+#include "parsers/hprof/indexed_dump.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "parsers/parallel.h"
+
+namespace dumpsleuth::hprof {
+namespace {
+
+// Gives the records of classes to their table, and returns those of roots.
+std::vector<Record> define_classes(const Dump& dump, const Scan& scan, ClassTable& classes, Names& names) {
+  std::vector<Record> roots;
+  for (const Chunk& chunk : scan.chunks) {
+    for (const std::size_t offset : chunk.classes_and_roots) {
+      const Record record = record_at(dump, offset);
+      if (record.tag == Tag::Class) {
+        classes.define(record, names);
+      } else {
+        roots.push_back(record);
+      }
+    }
+  }
+  classes.inherit_fields();
+  return roots;
+}
+
+std::vector<std::string> list_losses(const IndexedDump& heap) {
+  std::vector<std::string> losses = heap.outline.losses;
+  losses.insert(losses.end(), heap.scan.losses.begin(), heap.scan.losses.end());
+  std::uint64_t objects = 0;
+  std::uint64_t unreadable = 0;
+  for (const HeapClass* type : heap.classes.all()) {
+    const Census& census = heap.scan.census[type->index];
+    objects += census.objects;
+    if (!type->layout_known && census.arrays_by_remainder.empty()) unreadable += census.objects;
+  }
+  if (unreadable > 0) losses.push_back(fmt::format("The heap dump lacks the fields of {} of its objects.", unreadable));
+  if (losses.empty() && objects == 0) losses.emplace_back("The heap dump has no objects.");
+  return losses;
+}
+
+// The part of a chunk between the first and the last instance of the classes.
+std::optional<Extent> extent_of(const Chunk& chunk, const std::vector<bool>& wanted) {
+  std::optional<Extent> extent;
+  for (const Chunk::Sighting& sighting : chunk.sightings) {
+    if (!wanted[sighting.class_index]) continue;
+    if (!extent) extent = {.begin = sighting.first, .end = chunk.extent.end};
+    extent->stop = std::max(extent->stop, sighting.last + 1);
+  }
+  return extent;
+}
+
+}  // namespace
+
+IndexedDump::IndexedDump(InputFile input, const Progress& progress)
+    : file(std::move(input)),
+      outline(read_outline(file)),
+      dump(outline.dump),
+      names(outline),
+      classes(outline, names),
+      index(dump),
+      scan(scan_heap(outline, classes, index, progress)),
+      roots(define_classes(dump, scan, classes, names), outline, classes, names),
+      losses(list_losses(*this)) {}
+
+std::optional<Record> IndexedDump::find(ObjectId id) const {
+  return classes.with_id(id) != nullptr ? Record{.tag = Tag::Class, .id = id} : index.find(id);
+}
+
+Value IndexedDump::field(const Record& instance, const Slot& slot) const {
+  if (classes.of(instance)->record_bytes != instance.body.size()) return {};
+  return read_value(dump.read(instance.body).skip(slot.offset), slot.type);
+}
+
+std::vector<ObjectId> IndexedDump::instances_of(const std::vector<bool>& wanted, std::size_t most) const {
+  std::vector<Extent> extents;
+  for (const Chunk& chunk : scan.chunks) {
+    if (extents.size() == most) break;  // Each has at least one.
+    if (const auto extent = extent_of(chunk, wanted)) extents.push_back(*extent);
+  }
+  std::vector<std::vector<ObjectId>> parts(extents.size());
+  parallel_for(extents.size(), [&](std::size_t at, std::size_t) {
+    walk(dump, extents[at], [&](const Record& record) {
+      const ClassLayout* type = record.is_instance_or_array() ? classes.of(record) : nullptr;
+      if (type != nullptr && wanted[type->index]) parts[at].push_back(ObjectId{record.id});
+      return parts[at].size() < most;
+    });
+  });
+
+  std::vector<ObjectId> found;
+  for (const auto& part : parts) found.insert(found.end(), part.begin(), part.end());
+  found.resize(std::min(found.size(), most));
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+Reference IndexedDump::describe(const Record& object, ObjectId target, std::size_t position) const {
+  if (object.tag == Tag::ObjectArray) {
+    return {.from = object.id, .to = target, .index = static_cast<std::uint32_t>(position)};
+  }
+  const std::vector<Slot>& slots = classes.of(object)->slots;
+  const auto slot = std::find_if(slots.begin(), slots.end(), [&](const Slot& one) { return one.offset == position; });
+  return {.from = object.id, .to = target, .field = slot->name};
+}
+
+}  // namespace dumpsleuth::hprof

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "parsers/hprof/records.h"
+#include "parsers/large_array.h"
+
+namespace dumpsleuth::hprof {
+
+// Finds an object's record by its address, without an entry per object.
+//
+// It lists runs: records that follow each other in the file and whose addresses lie in one small page. A collector that
+// dumps in address order gives one run per page. ZGC and Shenandoah dump in the order of references and give several,
+// which are chained, so nothing needs sorting.
+class ObjectIndex {
+ public:
+  struct Run {
+    std::uint64_t offset : 44;
+    std::uint64_t records : 6;
+    std::uint64_t lowest : 7;  // The span of its addresses within the page, in words.
+    std::uint64_t highest : 7;
+    union {
+      std::uint64_t page;  // Until the run is linked.
+      const Run* next;
+    };
+  };
+
+  // Turns the records of one walk into runs.
+  class Collector {
+   public:
+    explicit Collector(std::vector<Run>& runs) : runs_(&runs) { runs.clear(); }
+
+    void add(const Record& record) {
+      const std::uint64_t word = word_of(record.id);
+      if (page_of(record.id) != page_ || records_ == kMostRecords) {
+        end_run();
+        page_ = page_of(record.id);
+        offset_ = record.offset;
+        lowest_ = highest_ = word;
+      }
+      ++records_;
+      lowest_ = std::min(lowest_, word);
+      highest_ = std::max(highest_, word);
+    }
+
+    void end_run() {
+      if (records_ != 0) runs_->push_back({offset_, records_, lowest_, highest_, {page_}});
+      records_ = 0;
+      page_ = kNoPage;
+    }
+
+   private:
+    static constexpr std::uint64_t kMostRecords = 63;
+    static constexpr std::uint64_t kNoPage = UINT64_MAX;
+
+    std::vector<Run>* runs_;
+    std::uint64_t page_ = kNoPage;
+    std::uint64_t offset_ = 0;
+    std::uint64_t records_ = 0;
+    std::uint64_t lowest_ = 0;
+    std::uint64_t highest_ = 0;
+  };
+
+  explicit ObjectIndex(const Dump& dump);
+
+  // Safe to call concurrently with itself.
+  void add(std::span<const Run> runs);
+  void clear();
+
+  std::optional<Record> find(ObjectId id) const;
+
+ private:
+  static constexpr int kPageBits = 10;
+  static constexpr std::uint64_t page_of(ObjectId id) { return id >> kPageBits; }
+  static constexpr std::uint64_t word_of(ObjectId id) { return (id >> 3) & 0x7F; }
+  std::size_t chain_of(std::uint64_t page) const;
+
+  Dump dump_;
+  int chain_bits_;
+  LargeArray<const Run*> chains_;
+  std::vector<LargeArray<Run>> blocks_;
+  std::span<Run> room_;  // What is left of the last block.
+  std::mutex adding_;
+};
+
+}  // namespace dumpsleuth::hprof

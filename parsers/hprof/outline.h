@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "parsers/hprof/records.h"
+#include "parsers/id_map.h"
+#include "parsers/input/input_file.h"
+
+namespace dumpsleuth::hprof {
+
+inline constexpr std::string_view kMagic = "JAVA PROFILE 1.0";
+
+struct LoadedClass {
+  std::uint32_t serial = 0;
+  ObjectId id = 0;
+  ObjectId name = 0;
+};
+
+// A dump's top-level records: everything but the content of its heap segments.
+struct Outline {
+  Dump dump;
+  std::int64_t time_ms = 0;
+  std::vector<LoadedClass> classes;
+  std::vector<Extent> segments;
+  // The offsets of records, by id.
+  IdMap<std::size_t> symbols;
+  IdMap<std::size_t> frames;
+  IdMap<std::size_t> traces;
+  std::vector<std::string> losses;
+  bool is_cut = false;
+
+  // What follows the id in one of those records. Empty when there is no such record.
+  Cursor symbol(ObjectId id) const;
+  Cursor frame(ObjectId id) const;
+  Cursor trace(std::uint32_t serial) const;
+};
+
+// The result refers to `file`. Throws InputError.
+Outline read_outline(const InputFile& file);
+
+// The names of classes, fields and methods as UTF-8, decoded on first use.
+class Names {
+ public:
+  explicit Names(const Outline& outline) : outline_(outline) {}
+
+  // Empty when the dump lacks the symbol. Lives as long as this object. Throws InputError.
+  std::string_view operator[](ObjectId symbol);
+
+ private:
+  const Outline& outline_;
+  IdMap<const std::string*> known_;
+  std::deque<std::string> texts_;
+};
+
+}  // namespace dumpsleuth::hprof

@@ -1,0 +1,133 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "parsers/heap/heap_contents.h"
+#include "parsers/hprof/cursor.h"
+
+// The records inside a heap segment, and the walker that every pass over them uses.
+namespace dumpsleuth::hprof {
+
+enum class Tag : std::uint8_t {
+  JniGlobal = 0x01,
+  JniLocal = 0x02,
+  JavaFrame = 0x03,
+  NativeStack = 0x04,
+  StickyClass = 0x05,
+  ThreadBlock = 0x06,
+  MonitorUsed = 0x07,
+  ThreadObject = 0x08,
+  Class = 0x20,
+  Instance = 0x21,
+  ObjectArray = 0x22,
+  PrimitiveArray = 0x23,
+  UnknownRoot = 0xFF,
+};
+
+enum class Type : std::uint8_t { None = 0, Object = 2, Boolean = 4, Char, Float, Double, Byte, Short, Int, Long };
+inline constexpr std::size_t kTypeCount = 12;
+
+// Zero when `type` is no primitive type.
+constexpr std::size_t primitive_size(Type type) {
+  constexpr std::uint64_t kSizeNibbles = 0x8421'8421'0000;
+  const auto number = static_cast<std::size_t>(type);
+  return number < kTypeCount ? (kSizeNibbles >> (4 * number)) & 0xF : 0;
+}
+
+constexpr std::size_t size_of(Type type, std::size_t id_size) {
+  return type == Type::Object ? id_size : primitive_size(type);
+}
+
+// Unknown when the bytes run out. An invalid type spoils the cursor.
+Value read_value(Cursor& in, Type type);
+Notation notation_of(Type type);
+
+struct Record {
+  Tag tag = Tag::UnknownRoot;
+  Type element = Type::None;  // Of an array.
+  std::uint32_t length = 0;   // Of an array.
+  std::size_t offset = 0;     // In the file.
+  ObjectId id = 0;
+  ObjectId class_id = 0;  // Of an instance or an array of objects.
+  std::string_view body;  // Field values or elements; for a class or a root, all that follows the id.
+
+  bool is_instance_or_array() const { return tag >= Tag::Instance && tag <= Tag::PrimitiveArray; }
+};
+
+struct ClassRecord {
+  struct Field {
+    ObjectId name = 0;
+    Type type = Type::None;
+    Value value;  // Of a static field.
+  };
+  ObjectId super = 0;
+  std::array<ObjectId, 3> attachments{};  // Loader, signers and protection domain.
+  std::vector<Field> statics;
+  std::vector<Field> fields;
+};
+
+// Reads what follows a class's id.
+ClassRecord read_class(Cursor& in);
+
+// The length of what follows the id of a class or a root; more than `rest` has when it is neither.
+std::size_t body_length(Tag tag, Cursor rest);
+
+// The records that begin in [begin, stop), none of which may reach past `end`.
+struct Extent {
+  std::size_t begin = 0;
+  std::size_t stop = 0;
+  std::size_t end = 0;
+};
+
+namespace detail {
+
+// Flattened so that each branch gets its own copy of `visit`, with the tag and the size of ids known.
+template <std::size_t kIdSize, typename Visit>
+[[gnu::flatten]] std::size_t walk(std::string_view file, Extent extent, Visit& visit) {
+  constexpr std::size_t kReadAhead = 1024;  // The processor's own stops at each page.
+  Cursor in = Cursor(file.substr(0, extent.end), kIdSize).skip(extent.begin);
+  for (;;) {
+    Record record{.offset = static_cast<std::size_t>(in.position() - file.data())};
+    if (record.offset >= extent.stop) return record.offset;
+    if (in.left() > kReadAhead) __builtin_prefetch(in.position() + kReadAhead);
+    record.tag = static_cast<Tag>(in.u1());
+    record.id = in.id();
+    const auto deliver = [&](std::uint64_t length) {
+      record.body = in.bytes(length);
+      return in.ok() && visit(record);
+    };
+    if (record.tag == Tag::Instance) {
+      record.class_id = in.skip(4).id();
+      if (!deliver(in.u4())) return record.offset;
+    } else if (record.tag == Tag::PrimitiveArray) {
+      record.length = in.skip(4).u4();
+      record.element = static_cast<Type>(in.u1());
+      const std::uint64_t size = primitive_size(record.element);
+      if (size == 0 || !deliver(record.length * size)) return record.offset;
+    } else if (record.tag == Tag::ObjectArray) {
+      record.length = in.skip(4).u4();
+      record.element = Type::Object;
+      record.class_id = in.id();
+      if (!deliver(std::uint64_t{record.length} * kIdSize)) return record.offset;
+    } else if (!deliver(body_length(record.tag, in))) {
+      return record.offset;
+    }
+  }
+}
+
+}  // namespace detail
+
+// Calls `bool visit(const Record&)` for each record. Returns the offset of the first record that lies beyond the
+// extent, is damaged, or was answered with false.
+template <typename Visit>
+std::size_t walk(const Dump& dump, Extent extent, Visit visit) {
+  return dump.id_size == 8 ? detail::walk<8>(dump.bytes, extent, visit) : detail::walk<4>(dump.bytes, extent, visit);
+}
+
+// The record at an offset where a walk has found one.
+Record record_at(const Dump& dump, std::size_t offset);
+
+}  // namespace dumpsleuth::hprof

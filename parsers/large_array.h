@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+namespace dumpsleuth {
+
+// Zeroed memory straight from the system, in huge pages where it has them. Throws std::bad_alloc.
+std::shared_ptr<void> allocate_pages(std::size_t bytes);
+
+// A zero-filled array with an entry per object of a heap. Unlike a vector it costs few page faults and TLB misses,
+// takes no memory where it is not touched, and gives all of it back when it goes.
+template <typename T>
+class LargeArray {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+ public:
+  LargeArray() = default;
+  explicit LargeArray(std::size_t size)
+      : pages_(allocate_pages(size * sizeof(T))), items_(static_cast<T*>(pages_.get()), size) {}
+  LargeArray(LargeArray&& other) noexcept { *this = std::move(other); }
+  LargeArray& operator=(LargeArray&& other) noexcept {
+    pages_ = std::move(other.pages_);
+    items_ = std::exchange(other.items_, {});
+    return *this;
+  }
+
+  std::size_t size() const { return items_.size(); }
+  T& operator[](std::size_t index) { return items_[index]; }
+  const T& operator[](std::size_t index) const { return items_[index]; }
+  T* begin() { return items_.data(); }
+  T* end() { return begin() + size(); }
+  const T* begin() const { return items_.data(); }
+  const T* end() const { return begin() + size(); }
+
+ private:
+  std::shared_ptr<void> pages_;
+  std::span<T> items_;
+};
+
+}  // namespace dumpsleuth
