@@ -51,7 +51,7 @@ public final class ExecutorStarvation {
     Lab.awaitParked(callers);
     Thread[] stuck = workers.toArray(new Thread[0]);
     Lab.awaitParked(stuck);
-    Truth.verdict("deadlock", "Every worker waits for a task that needs a free worker, and three callers wait for them.")
+    Truth.verdict("deadlock", "Every worker waits for a task that needs a free worker, and callers wait for them.")
         .deadlocked(stuck)
         .blocked(callers);
   }

@@ -73,7 +73,8 @@ public final class PoolCycle {
     }
     String story = "Transfers hold every connection of a ring of pools, and each waits for the next pool";
     if (Lab.flag("sleeper")) {
-      Truth.verdict("starvation", story + ", except one that sleeps and will then unwind the ring.").cause("saturation");
+      Truth.verdict("starvation", story + ", except one that sleeps and will then unwind the ring.")
+          .cause("saturation");
     } else if (Redis.MAX_WAIT_MILLIS != Redis.FOREVER) {
       Truth.verdict("starvation", story + " until its wait times out.").cause("timed-deadlock");
     } else {

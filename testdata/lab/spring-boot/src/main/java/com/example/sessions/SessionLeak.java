@@ -41,7 +41,8 @@ public class SessionLeak {
   }
 
   private static byte[] get(int port, String path, String type) throws IOException {
-    URLConnection request = URI.create("http://" + Lab.LOOPBACK + ":" + port + path).toURL().openConnection(Proxy.NO_PROXY);
+    URI address = URI.create("http://" + Lab.LOOPBACK + ":" + port + path);
+    URLConnection request = address.toURL().openConnection(Proxy.NO_PROXY);
     request.setRequestProperty("Accept", type);
     try (InputStream body = request.getInputStream()) {
       return body.readAllBytes();
