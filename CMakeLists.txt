@@ -27,7 +27,8 @@ endif()
 
 dumpsleuth_layer(parsers
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::re2 PkgConfig::libarchive PkgConfig::libisal)
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::re2 PkgConfig::libarchive PkgConfig::libisal
+          PkgConfig::libxml-2.0 ${CSV_LIBRARY})
 dumpsleuth_layer(analyzers
   PUBLIC parsers
   PRIVATE PkgConfig::re2)

@@ -7,6 +7,7 @@ find_package(PkgConfig REQUIRED)
 foreach(library IN ITEMS
     libarchive
     libisal
+    libxml-2.0
     nettle
     re2)
   pkg_check_modules(${library} REQUIRED IMPORTED_TARGET ${library})
@@ -15,3 +16,5 @@ endforeach()
 # Only headers, and the name of its CMake target differs between versions.
 find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 include_directories(SYSTEM ${UTFCPP_INCLUDE_DIR})
+
+find_library(CSV_LIBRARY csv REQUIRED)  # libcsv has no pkg-config file.

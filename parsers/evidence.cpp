@@ -8,6 +8,7 @@
 #include "parsers/error.h"
 #include "parsers/heap_json/heap_json.h"
 #include "parsers/hprof/open_hprof.h"
+#include "parsers/mat/read_mat_exports.h"
 #include "parsers/threads/read_thread_dumps.h"
 
 namespace dumpsleuth {
@@ -19,19 +20,20 @@ constexpr std::string_view kHowToCapture =
 constexpr std::size_t kNamesInNote = 5;
 
 InputKind kind_of_text(std::string_view text) {
-  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) return InputKind::Unrelated;
   if (is_heap_json(text)) return InputKind::HeapJson;
-  return InputKind::ThreadDumps;
+  return is_mat_export(text) ? InputKind::MatExport : InputKind::ThreadDumps;
 }
 
-std::string why_unusable(const InputFile& file) {
-  const std::string_view text = file.content.view;
-  if (file.is_cut) return "is cut short before anything that can be read";
-  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) return fmt::format("is empty; {}", kHowToCapture);
-  if (text.size() > 4 && (text[0] == '\0') != (text[1] == '\0') && (text[2] == '\0') != (text[3] == '\0') &&
-      (text[0] == '\0') == (text[2] == '\0')) {
-    return "looks like UTF-16 without a byte-order mark; save it as UTF-8";
-  }
+// Every other byte of ASCII text is zero in UTF-16.
+bool looks_like_utf16(std::string_view bytes) {
+  constexpr std::ptrdiff_t kSample = 16;
+  const std::string_view head = bytes.substr(0, kSample);
+  return std::count(head.begin(), head.end(), '\0') == kSample / 2 && head.find(std::string(2, '\0')) == head.npos;
+}
+
+std::string why_unrelated(std::string_view bytes) {
+  if (bytes.find_first_not_of(" \t\r\n") == std::string_view::npos) return fmt::format("is empty; {}", kHowToCapture);
+  if (looks_like_utf16(bytes)) return "looks like UTF-16 without a byte-order mark; save it as UTF-8";
   return fmt::format("is not a thread dump, an hprof, a heap.json or a MAT export; {}", kHowToCapture);
 }
 
@@ -46,13 +48,14 @@ class EvidenceReader {
   explicit EvidenceReader(const Progress& progress) : progress_(progress) {}
 
   void add(InputFile file) {
-    const InputKind kind = is_hprof(file.content.view) ? InputKind::Hprof : read_text(file);
-    if (kind == InputKind::Unrelated) {
-      if (!file.is_member && file.is_cut) throw InputError(file.name, why_unusable(file));
-      if (!file.is_member) throw UnrelatedInput(file.name, why_unusable(file));
-      if (file.damage.empty()) unrelated_.push_back(file.name);
-      if (!file.damage.empty()) evidence_.notes.push_back(file.damage + ".");
+    InputKind kind = InputKind::Unrelated;
+    try {
+      kind = is_hprof(file.content.view) ? InputKind::Hprof : read_text(file);
+    } catch (const InputError& error) {
+      if (!file.is_member) throw;
+      file.damage = error.what();
     }
+    if (kind == InputKind::Unrelated) leave_out(file);
     evidence_.files.push_back({std::move(file), kind});
   }
 
@@ -64,10 +67,21 @@ class EvidenceReader {
   }
 
  private:
+  void leave_out(const InputFile& file) {
+    if (!file.is_member && file.is_cut) throw InputError(file.name, "is cut short before anything that can be read");
+    if (!file.is_member) throw UnrelatedInput(file.name, why_unrelated(file.content.view));
+    if (!file.damage.empty()) {
+      evidence_.notes.push_back(file.damage + ".");
+    } else {
+      unrelated_.push_back(file.name);
+    }
+  }
+
   // Reads thread dumps at once. Heaps wait until it is known which one is wanted.
   InputKind read_text(const InputFile& file) {
     const Bytes text = as_text(file);
     const InputKind kind = kind_of_text(text.view);
+    if (kind == InputKind::MatExport) exports_.push_back({file.name, text, file.is_cut});
     if (kind != InputKind::ThreadDumps) return kind;
 
     std::vector<ThreadDump> dumps = read_thread_dumps(file.name, text);
@@ -99,6 +113,8 @@ class EvidenceReader {
       evidence_.heap = open_hprof(*chosen, progress_);
     } else if (chosen = choose(InputKind::HeapJson); chosen != nullptr) {
       evidence_.heap = read_heap_json(chosen->name, as_text(*chosen).view);
+    } else if (!exports_.empty()) {
+      evidence_.heap = read_mat_exports(exports_, evidence_.notes);
     }
     if (chosen != nullptr) note_other_heaps(*chosen);
   }
@@ -115,10 +131,12 @@ class EvidenceReader {
 
   [[noreturn]] void refuse_all() const {
     for (const EvidenceFile& entry : evidence_.files) {
-      const InputFile& file = entry.file;
-      if (file.damage.empty()) continue;
-      throw InputError(file.name,
-                       std::string_view(file.damage).substr(std::min(file.name.size() + 2, file.damage.size())));
+      if (!entry.file.damage.empty()) throw InputError("no usable dump", entry.file.damage);
+    }
+    if (!exports_.empty()) {
+      throw UnrelatedInput(
+          exports_.front().name,
+          "is a MAT export with nothing on pools or threads; `dumpsleuth mat-queries` prints what to export");
     }
     throw UnrelatedInput(unrelated_.empty() ? "input" : some_of(unrelated_),
                          fmt::format("no thread dump, hprof, heap.json or MAT export here; {}", kHowToCapture));
@@ -126,6 +144,7 @@ class EvidenceReader {
 
   const Progress& progress_;
   Evidence evidence_;
+  std::vector<MatExport> exports_;
   std::vector<std::string> unrelated_;
 };
 

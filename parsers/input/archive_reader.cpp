@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <algorithm>
 #include <array>
 
 #include "parsers/input/signatures.h"
@@ -76,7 +77,8 @@ void ArchiveReader::note_cut_or_throw(std::string_view name) {
   // libarchive has no error code for input that ends early.
   const char* words = archive_error_string(archive_.get());
   const std::string cause = words != nullptr ? words : "truncated";
-  is_cut_ = cause.find("runcated") != std::string::npos || cause.find("No progress") != std::string::npos;
+  constexpr std::array<std::string_view, 3> kSigns = {"runcated", "No progress", "decompression failed (-5)"};
+  is_cut_ = std::any_of(kSigns.begin(), kSigns.end(), [&](auto sign) { return cause.find(sign) != std::string::npos; });
   if (!is_cut_) throw InputError(name, "the compressed data is corrupt (" + cause.substr(0, cause.find('\n')) + ")");
 }
 
