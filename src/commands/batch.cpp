@@ -6,10 +6,10 @@
 #include <cctype>
 #include <filesystem>
 #include <optional>
-#include <thread>
 #include <utility>
 
 #include "parsers/error.h"
+#include "parsers/parallel.h"
 #include "src/batch/stored.h"
 #include "src/batch/triage.h"
 #include "src/batch/walk.h"
@@ -101,8 +101,7 @@ int run_batch(const BatchOptions& options) {
   const Output output(options.output, inputs);
   const auto baseline = options.baseline.empty() ? std::vector<BaselineEntry>() : read_baseline(options.baseline);
 
-  TriageSettings settings{options.jobs > 0 ? options.jobs : static_cast<int>(std::thread::hardware_concurrency()),
-                          progress_bar()};
+  TriageSettings settings{options.jobs > 0 ? options.jobs : static_cast<int>(worker_count()), progress_bar()};
   const ReportPages pages(options.output);
   if (options.format == batch_html && output.is_file()) {
     std::erase_if(files, [&](const std::string& file) { return pages.contains(file); });

@@ -1,36 +1,16 @@
 #include "src/output/escape.h"
 
 #include <fmt/core.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cctype>
 #include <cstdint>
 #include <utility>
 
 namespace dumpsleuth {
 namespace {
-
-struct CodePoint {
-  std::uint32_t value = 0;
-  std::size_t size = 0;  // 0 when the bytes are not UTF-8.
-};
-
-CodePoint first_code_point(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto size = static_cast<std::size_t>(std::countl_one(lead));
-  if (size == 0) return {lead, 1};
-  if (size == 1 || size > 4 || size > text.size()) return {};
-  std::uint32_t value = lead & (0x7FU >> size);
-  for (const unsigned char byte : text.substr(1, size - 1)) {
-    if ((byte & 0xC0U) != 0x80) return {};
-    value = value << 6U | (byte & 0x3FU);
-  }
-  constexpr std::array<std::uint32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};
-  const bool is_surrogate = value >= 0xD800 && value <= 0xDFFF;
-  return value < kLeast.at(size) || value > 0x10FFFF || is_surrogate ? CodePoint{} : CodePoint{value, size};
-}
 
 // Controls, line separators, marks of direction, zero-width spaces, and what XML forbids.
 bool is_hidden(std::uint32_t value) {
@@ -93,16 +73,14 @@ std::string inert(std::string_view text) {
     return std::string(text);
   }
   std::string out;
-  while (!text.empty()) {
-    const CodePoint point = first_code_point(text);
-    if (point.size == 0) {
-      out += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
-    } else if (is_hidden(point.value)) {
-      out += spelt_out(point.value);
-    } else {
-      out += text.substr(0, point.size);
+  for (auto at = text.begin(); at != text.end();) {
+    const auto invalid = utf8::find_invalid(at, text.end());
+    while (at != invalid) {
+      const auto start = at;
+      const std::uint32_t value = utf8::next(at, invalid);
+      out += is_hidden(value) ? spelt_out(value) : std::string(start, at);
     }
-    text.remove_prefix(std::max<std::size_t>(point.size, 1));
+    if (at != text.end()) out += fmt::format("\\x{:02x}", static_cast<unsigned char>(*at++));
   }
   return out;
 }

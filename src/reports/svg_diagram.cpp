@@ -12,7 +12,8 @@ namespace dumpsleuth {
 namespace {
 
 constexpr double kColumnWidth = 300;
-constexpr double kColumnGap = 150;
+constexpr double kColumnGap = 180;
+constexpr double kStraightRun = 52;  // At each end of an arrow, to keep room for labels.
 constexpr double kRowGap = 30;
 constexpr double kLineHeight = 19;
 constexpr double kPadding = 12;
@@ -120,14 +121,15 @@ class SvgDiagram {
     const double y1 = port_y(one.from, one.to, index);
     const double y2 = port_y(one.to, one.from, index);
     const std::string_view look = one.in_cycle ? "arrow cycle" : "arrow";
+    const double run = direction * kStraightRun;
+    const double middle = x1 + direction * kColumnGap / 2;
     lines +=
-        fmt::format(R"(<g class="{0}"><path d="M{1:.0f} {2:.0f}C{3:.0f} {2:.0f} {3:.0f} {5:.0f} {4:.0f} {5:.0f}"/>)"
-                    R"(<path class="head" d="M{4:.0f} {5:.0f}v-6l{6:.0f} 6l{7:.0f} 6z"/></g>)",
-                    look, x1, y1, (x1 + x2) / 2, x2, y2, direction * kHead, -direction * kHead);
-    // Beside the arrow's start, where no other arrow is, on the side that it bends away from.
+        fmt::format(R"(<g class="{}"><path d="M{:.0f} {:.0f}h{}C{:.0f} {:.0f} {:.0f} {:.0f} {:.0f} {:.0f}H{:.0f}"/>)",
+                    look, x1, y1, run, middle, y1, middle, y2, 2 * middle - x1 - run, y2, x2);
+    lines += fmt::format(R"(<path class="head" d="M{:.0f} {:.0f}v-6l{} 6l{} 6z"/></g>)", x2, y2, direction * kHead,
+                         -direction * kHead);
     labels += fmt::format(R"(<text class="{}" x="{:.0f}" y="{:.0f}" text-anchor="{}">{}</text>)", look,
-                          x1 + direction * 7, y2 < y1 - kPortPitch / 2 ? y1 + 15 : y1 - 6,
-                          points_right ? "start" : "end", markup_escaped(one.label));
+                          x1 + direction * 6, y1 - 6, points_right ? "start" : "end", markup_escaped(one.label));
   }
 
   static std::string box(const Diagram::Box& item, const Rectangle& frame) {
