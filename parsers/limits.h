@@ -10,7 +10,7 @@ namespace dumpsleuth::limits {
 inline constexpr std::size_t kPackingDepth = 8;
 inline constexpr std::size_t kArchiveMembers = 20'000;
 // A compressed file may unpack to so many bytes plus so many times its own size. Heaps can be mostly zeros.
-inline constexpr std::uint64_t kUnpackedHeapBytes = 2ULL << 30;
+inline constexpr std::uint64_t kUnpackedHeapBytes = 1ULL << 30;
 inline constexpr std::uint64_t kHeapExpansion = 1'100;
 inline constexpr std::uint64_t kUnpackedOtherBytes = 512ULL << 20;
 inline constexpr std::uint64_t kOtherExpansion = 100;

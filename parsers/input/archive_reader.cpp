@@ -5,10 +5,29 @@
 
 #include <algorithm>
 #include <array>
+#include <clocale>
 
 #include "parsers/input/signatures.h"
 
 namespace dumpsleuth {
+namespace {
+
+// libarchive converts members' names to the thread's locale, and drops those that do not fit it.
+class Utf8Locale {
+ public:
+  Utf8Locale() {
+    static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    previous_ = ::uselocale(utf8);
+  }
+  Utf8Locale(const Utf8Locale&) = delete;
+  Utf8Locale& operator=(const Utf8Locale&) = delete;
+  ~Utf8Locale() { ::uselocale(previous_); }
+
+ private:
+  locale_t previous_;
+};
+
+}  // namespace
 
 ArchiveReader::ArchiveReader(const InputFile& packed, Allowance& allowance, const Progress& progress)
     : packed_(packed), allowance_(allowance), progress_(progress), archive_(archive_read_new(), archive_read_free) {
@@ -30,6 +49,7 @@ ArchiveReader::ArchiveReader(const InputFile& packed, Allowance& allowance, cons
 }
 
 std::optional<InputFile> ArchiveReader::next() {
+  const Utf8Locale locale;
   while (!is_cut_) {
     archive_entry* entry = nullptr;
     const int result = archive_read_next_header(archive_.get(), &entry);

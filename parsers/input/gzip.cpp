@@ -16,8 +16,8 @@
 namespace dumpsleuth {
 namespace {
 
-// Holds a whole block of `jcmd GC.heap_dump -gz`, which is 1 MiB at most.
-constexpr std::size_t kChunkBytes = (1 << 20) + (1 << 16);
+// More than a block of `jcmd GC.heap_dump -gz`, so that each is inflated in one step.
+constexpr std::size_t kChunkBytes = 2 << 20;
 constexpr std::size_t kPackedBytesPerWorker = 1 << 18;
 constexpr std::size_t kMostWorkers = 8;
 

@@ -27,6 +27,8 @@ struct Column {
   static constexpr std::string_view kKey = "<key>";        // Of a map's entry.
   static constexpr std::string_view kValue = "<value>";
 
+  static bool is_alias(std::string_view start) { return !start.empty() && !start.starts_with('<'); }
+
   std::string start;
   std::vector<std::string> fields;
   Form form = Form::Any;

@@ -39,7 +39,7 @@ Facts::Node Facts::object(const ObjectLabel& label) {
 
   Object& known = at(entry->second);
   const HeapClass* type = &heap_->class_named(label.is_class ? "java.lang.Class" : without_length(label.class_name));
-  if (known.type != nullptr && known.type != type) contradict(known, "class");
+  if (known.type != nullptr && known.type != type) contradict(known, "class of");
   known.type = type;
   return entry->second;
 }
@@ -84,7 +84,7 @@ void Facts::identify(Node a, Node b) {
 }
 
 void Facts::merge(Node kept, Node dropped, std::vector<std::pair<Node, Node>>& pending) {
-  if (objects_[dropped].address != 0) contradict(objects_[std::min(kept, dropped)], "place");
+  if (objects_[dropped].address != 0) contradict(objects_[std::min(kept, dropped)], "references to");
   Object old = std::exchange(objects_[dropped], {.same_as = kept});
   Object& into = objects_[kept];
   into.fields.merge(old.fields);
@@ -100,7 +100,7 @@ void Facts::merge(Node kept, Node dropped, std::vector<std::pair<Node, Node>>& p
 void Facts::contradict(const Object& object, std::string_view what) const {
   const std::string subject = object.address != 0 ? fmt::format("{:#x}", object.address) : "an object";
   throw InputError(fmt::format("{}:{}", source_.file, source_.line),
-                   fmt::format("disagrees with {}:{} on the {} of {}; export all files from the same heap dump",
+                   fmt::format("disagrees with {}:{} on the {} {}; export all files from the same heap dump",
                                object.source.file, object.source.line, what, subject));
 }
 
@@ -120,13 +120,14 @@ Facts::Node Facts::entry(Node key, Node value) {
 }
 
 void Facts::set_integer(Node owner, std::string_view field, std::int64_t value) {
-  if (at(owner).integers.emplace(field, value).first->second != value) contradict(at(owner), field);
+  if (at(owner).integers.emplace(field, value).first->second != value)
+    contradict(at(owner), fmt::format("{} of", field));
 }
 
 void Facts::set_text(Node string, std::string_view text) {
   Object& known = at(string);
   std::string plain = unescape(text);
-  if (known.text && *known.text != plain) contradict(known, "text");
+  if (known.text && *known.text != plain) contradict(known, "text of");
   known.text = std::move(plain);
 }
 
@@ -161,7 +162,14 @@ void Facts::join_threads_by_name() {
     Namesakes& namesakes = by_name[*at(*name).text];
     (objects_[node].address != 0 ? namesakes.addressed : namesakes.others).push_back(node);
   }
+  std::size_t moved = 0;
   for (const auto& [name, namesakes] : by_name) {
+    const std::vector<Node>& twins = namesakes.addressed;
+    if (twins.size() == 2 && objects_[twins[0]].source.file != objects_[twins[1]].source.file &&
+        ++moved > by_name.size() / 2) {
+      source_ = objects_[twins[1]].source;
+      contradict(objects_[twins[0]], "address of the thread at");
+    }
     if (namesakes.addressed.size() > 1) continue;
     const Node first = namesakes.addressed.empty() ? namesakes.others[0] : namesakes.addressed[0];
     for (const Node other : namesakes.others) identify(first, other);

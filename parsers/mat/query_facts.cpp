@@ -96,7 +96,7 @@ class RowReader {
       if (held) facts_.add_element(*subject, *held);
       held = subject;
       for (const auto& [alias, node] : starts_) {
-        if (!alias.empty() && !alias.starts_with('<')) facts_.add_loose_field(*subject, alias, node);
+        if (Column::is_alias(alias)) facts_.add_loose_field(*subject, alias, node);
       }
     }
     if (thread) facts_.add_thread(*thread);

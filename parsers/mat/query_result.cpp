@@ -31,9 +31,15 @@ Form form_of_cells(const Table& table, std::size_t index) {
   return all_like_addresses ? Form::Address : Form::Integer;
 }
 
+bool names_thread(std::string_view alias) {
+  const std::string word = word_of(alias);
+  return contains(word, "thread") || word == "owner" || word == "holder" || word == "worker" || word == "borrower";
+}
+
 // Returns whether the column is of use. Of all text, only the names of threads and hosts are.
 bool settle(Column& column, const Table& table, std::size_t index) {
   if (column.form == Form::Any) column.form = form_of_cells(table, index);
+  if (column.form == Form::Text && column.fields.empty() && names_thread(column.start)) column.start = Column::kThread;
   const bool is_thread = column.fields.empty() ? column.start == Column::kThread : column.ends_with(Facts::kDominator);
   if (column.form == Form::Integer && (is_thread || column.ends_with("name") || column.ends_with("host"))) {
     column.form = Form::Text;

@@ -200,6 +200,12 @@ TEST_CASE("a thread known by name joins the one thread of that name") {
   CHECK(shared->thread(0x20).locals.empty());
 }
 
+TEST_CASE("an object with a name is not for that a thread") {
+  CHECK(read_texts({"c,toString(c.name),c.pool,\na.Customer [id=0x10],Ada,0x100,\n"})->objects().size() == 2);
+  CHECK(read_texts({"t,toString(t.name),\njava.lang.Thread [id=0x10],main,\n"})->threads().size() == 1);
+  CHECK(read_texts({"batch,ownerThread,\n0x200,main,\n"})->threads().size() == 1);
+}
+
 TEST_CASE("a TXT cell may hold a bar and escaped characters") {
   const auto heap = read_texts({"address|thread|parkBlocker\n-------\n0x10   |é|b   |0x110\n-------\n"});
   CHECK(name_of(*heap, 0x10) == "é|b");
@@ -253,6 +259,9 @@ TEST_CASE("exports that a proof does not need are no loss") {
 TEST_CASE("exports of different heap dumps are refused") {
   const auto same_heap = ContainsSubstring("from the same heap dump");
   CHECK_THROWS_WITH(read_samples({"oql-pools-other-heap.csv", "oql-pipelines.csv"}), same_heap);
+  CHECK_THROWS_WITH(read_texts({sample("oql-pipelines.csv"), "thread,pipeline,\na,0x200,\n"}), same_heap);
+  const std::string waits = "thread,address,parkBlocker,\na,0x10,0x110,\n";
+  CHECK_THROWS_WITH(read_texts({waits, replaced(waits, "0x10", "0x20")}), same_heap);
   CHECK_THROWS_WITH(read_texts({one_pool, replaced(one_pool, "0x110", "0x118")}), same_heap);
   CHECK_THROWS_WITH(read_texts({one_pool, replaced(one_pool, ",8,", ",9,")}), same_heap);
   CHECK_THROWS_WITH(read_texts({"p,p.a,\na.B [id=0x10],0x20,\n", "p,p.a,\na.C [id=0x10],0x20,\n"}), same_heap);

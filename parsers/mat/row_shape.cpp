@@ -19,11 +19,16 @@ bool names_connection(std::string_view alias) {
   return has_word(alias, {"jedis", "connection", "conn", "client", "resource", "loan"});
 }
 
+bool is_own_name(const ResultColumn& column) {
+  return column.form == Column::Form::Text && column.fields.size() == 1 && column.ends_with("name");
+}
+
 class PartAssigner {
  public:
   PartAssigner(QueryResult& result, const Facts& facts) : result_(result), facts_(facts) {}
 
   void assign() {
+    drop_other_names();
     if (result_.lists_pools()) {
       assign_subject([&](const ResultColumn& column) { return has_word(column.start, {"pool"}) ? 1 : 0; });
       return;
@@ -43,9 +48,14 @@ class PartAssigner {
   std::vector<const ResultColumn*> open_columns() const {
     std::vector<const ResultColumn*> open;
     for (const ResultColumn& column : result_.columns) {
-      if (column.is_start() && !column.start.empty() && !column.start.starts_with('<')) open.push_back(&column);
+      if (column.is_start() && Column::is_alias(column.start)) open.push_back(&column);
     }
     return open;
+  }
+
+  bool gives(std::string_view part) const {
+    return std::any_of(result_.columns.begin(), result_.columns.end(),
+                       [&](const ResultColumn& column) { return column.is_start() && column.start == part; });
   }
 
   // The first of the open columns that score highest; null when there is none.
@@ -97,13 +107,35 @@ class PartAssigner {
                        [&](const Row& row) { return !seen.insert(row.cells[column.index]).second; });
   }
 
+  bool holds_threads(const ResultColumn& column) const {
+    const auto& rows = result_.table->rows();
+    const auto first = rows.empty() ? std::nullopt : parse_object(rows[0].cells[column.index]);
+    return (first && contains(first->class_name, "Thread")) ||
+           most_cells(column, [this](Facts::Node node) { return facts_.is_thread(node); });
+  }
+
+  // Threads are not the only objects with a field called name.
+  void drop_other_names() {
+    if (shows_wait()) return;
+    std::set<std::string> others;
+    for (const ResultColumn* column : open_columns()) {
+      if (!holds_threads(*column)) others.insert(column->start);
+    }
+    const bool lists_pools = result_.lists_pools();
+    std::erase_if(result_.columns, [&](const ResultColumn& column) {
+      return is_own_name(column) && (lists_pools || others.contains(column.start));
+    });
+  }
+
+  bool shows_wait() const { return result_.has_field("parkBlocker") || result_.has_field("tid"); }
+
   // Beside t.e.getKey(), the t of t.p is the row of an inner query and no object.
   void split_subselect() {
     if (!result_.has_start(Column::kKey) && !result_.has_start(Column::kValue)) return;
     std::set<std::string> given;
     for (const ResultColumn* column : open_columns()) given.insert(column->start);
     for (ResultColumn& column : result_.columns) {
-      if (column.start.empty() || column.start.starts_with('<') || given.contains(column.start)) continue;
+      if (!Column::is_alias(column.start) || given.contains(column.start)) continue;
       if (column.fields.empty() || column.fields[0] == Facts::kDominator) continue;
       column.start = column.fields[0];
       column.fields.erase(column.fields.begin());
@@ -136,24 +168,15 @@ class PartAssigner {
 
   // Finds the thread's own address, beside its name or what it is parked on.
   void assign_thread() {
-    const bool shows_wait = result_.has_field("parkBlocker") || result_.has_field("tid");
     for (const ResultColumn& column : result_.columns) {
-      const bool is_thread_field = column.ends_with("parkBlocker") || column.ends_with("tid") ||
-                                   (column.ends_with("name") && column.form == Column::Form::Text);
-      if (is_thread_field && column.fields.size() == 1) rename(column, Column::kThread);
+      const bool is_wait = column.fields.size() == 1 && (column.ends_with("parkBlocker") || column.ends_with("tid"));
+      if (is_wait || is_own_name(column)) rename(column, Column::kThread);
     }
-    const auto gives_thread = [](const ResultColumn& column) {
-      return column.is_start() && column.start == Column::kThread;
-    };
-    if (!result_.has_start(Column::kThread) ||
-        std::any_of(result_.columns.begin(), result_.columns.end(), gives_thread))
-      return;
-
+    if (!result_.has_start(Column::kThread) || gives(Column::kThread)) return;
     const ResultColumn* address = first_that([&](const ResultColumn& column) {
-      if (most_cells(column, [this](Facts::Node node) { return facts_.is_thread(node); })) return true;
-      return has_word(column.start, {"thread"}) || (shows_wait && has_word(column.start, {"address", "addr", "id"}));
+      return holds_threads(column) || has_word(column.start, {"thread"}) ||
+             (shows_wait() && (open_columns().size() == 1 || has_word(column.start, {"address", "addr"})));
     });
-    if (address == nullptr && shows_wait && open_columns().size() == 1) address = open_columns()[0];
     if (address != nullptr) rename(*address, Column::kThread);
   }
 
@@ -161,11 +184,10 @@ class PartAssigner {
   void assign_subject(const std::function<int(const ResultColumn&)>& score) {
     std::set<std::string> given;
     for (const ResultColumn* column : open_columns()) given.insert(column->start);
-    const auto gives_subject = [](const ResultColumn& column) { return column.is_start() && column.start.empty(); };
-    const bool is_given = std::any_of(result_.columns.begin(), result_.columns.end(), gives_subject);
-    if (const ResultColumn* subject = is_given ? nullptr : best(score)) rename(*subject, Column::kSubject);
+    if (const ResultColumn* subject = gives(Column::kSubject) ? nullptr : best(score))
+      rename(*subject, Column::kSubject);
     for (ResultColumn& column : result_.columns) {
-      if (column.start.empty() || column.start.starts_with('<') || given.contains(column.start)) continue;
+      if (!Column::is_alias(column.start) || given.contains(column.start)) continue;
       if (column.fields.empty()) column.fields.push_back(column.start);  // A list under an alias.
       column.start = Column::kSubject;
     }
