@@ -48,15 +48,6 @@ bool is_terminal(int descriptor) {
   return isatty(descriptor) == 1 && (type == nullptr || std::string_view(type) != "dumb");
 }
 
-std::string with_commas(std::uint64_t number) {
-  return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
-}
-
-std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural) {
-  if (count != 1 && !plural.empty()) return fmt::format("{} {}", with_commas(count), plural);
-  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
-
 std::size_t width_of(std::string_view text) { return std::count_if(text.begin(), text.end(), starts_character); }
 
 std::string shortened(std::string_view text, std::size_t width) {

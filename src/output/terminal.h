@@ -6,6 +6,8 @@
 #include <vector>
 
 // Laying out plain text.
+#include "analyzers/words.h"
+
 namespace dumpsleuth {
 
 enum class Ink : std::uint8_t { Plain, Bold, Dim, Red, Yellow, Green, Cyan };
@@ -19,12 +21,6 @@ struct Style {
 
 // Whether the descriptor is a terminal that understands escape sequences.
 bool is_terminal(int descriptor);
-
-// "1 thread", "1,200 threads". A noun with an irregular plural needs `plural`.
-std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural = {});
-
-// "1,234,567".
-std::string with_commas(std::uint64_t number);
 
 // The number of characters in UTF-8 text.
 std::size_t width_of(std::string_view text);

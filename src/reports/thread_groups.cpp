@@ -5,39 +5,12 @@
 #include <array>
 #include <set>
 #include <tuple>
-#include <unordered_map>
 
 #include "analyzers/stacks/frames.h"
 #include "src/output/terminal.h"
 
 namespace dumpsleuth {
 namespace {
-
-// Takes the leading run of digits off `text`, or else one character.
-std::string_view take_name_part(std::string_view& text) {
-  const std::string_view part = text.substr(0, std::max<std::size_t>(text.find_first_not_of("0123456789"), 1));
-  text.remove_prefix(part.size());
-  return part;
-}
-
-std::string without_numbers(std::string_view name) {
-  std::string shape;
-  while (!name.empty()) {
-    const char first = take_name_part(name).front();
-    shape += first >= '0' && first <= '9' ? '*' : first;
-  }
-  return shape;
-}
-
-// Both differ only in their numbers; those that differ become "*".
-std::string common_pattern(std::string_view pattern, std::string_view name) {
-  std::string common;
-  while (!pattern.empty() && !name.empty()) {
-    const std::string_view part = take_name_part(pattern);
-    common += part == take_name_part(name) ? part : "*";
-  }
-  return common;
-}
 
 Frame location_of(const ReportThread& thread) {
   return thread.application_frame.value_or(thread.stack.empty() ? Frame{} : thread.stack.front());
@@ -57,22 +30,10 @@ std::vector<ThreadGroup> busy_groups(const Report& report) {
 }
 
 std::string name_pattern(const Report& report, std::span<const ThreadIndex> threads) {
-  struct Family {
-    std::string pattern;
-    std::size_t size = 0;
-  };
-  std::unordered_map<std::string, Family> families;
-  const Family* largest = nullptr;
-  for (const ThreadIndex index : threads) {
-    const std::string& name = report.threads[index].name;
-    Family& family = families[without_numbers(name)];
-    family.pattern = family.size++ == 0 ? name : common_pattern(family.pattern, name);
-    if (largest == nullptr || family.size > largest->size) largest = &family;
-  }
-  if (largest == nullptr) return {};
-  std::string pattern = largest->pattern.empty() ? "(unnamed)" : largest->pattern;
-  if (largest->size == threads.size()) return pattern;
-  return fmt::format("{} and {}", pattern, counted(threads.size() - largest->size, "other"));
+  std::vector<std::string_view> names;
+  names.reserve(threads.size());
+  for (const ThreadIndex thread : threads) names.push_back(report.threads[thread].name);
+  return names_in_short(names);
 }
 
 std::string group_state(const Report& report, std::span<const ThreadIndex> threads) {

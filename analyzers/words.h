@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+// Counts, times and names as findings and reports word them.
+namespace dumpsleuth {
+
+// "1,234,567".
+std::string with_commas(std::uint64_t number);
+
+// "1 thread", "1,200 threads". A noun with an irregular plural needs `plural`.
+std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural = {});
+
+// "250 ms", "30 s", "10 min", "3 h", "2 days".
+std::string span_of_time(std::int64_t milliseconds);
+
+// The name with "*" for each number, which the threads of one pool share.
+std::string without_numbers(std::string_view name);
+
+// Thread names in short: "worker-*", or "http-nio-8080-exec-* and 2 others".
+std::string names_in_short(std::span<const std::string_view> names);
+
+}  // namespace dumpsleuth
