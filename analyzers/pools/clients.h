@@ -6,14 +6,14 @@
 namespace dumpsleuth {
 
 struct PoolClient {
-  std::string_view package;  // Part of the names of its classes.
+  std::string_view mark;  // Part of the name of a class through which its borrowers call the pool.
   // Fills in endpoint and flavour if the pool, whose `object` is the commons-pool object, is this client's.
-  bool (*adopt)(Pool& pool);
+  bool (*adopt)(const Scene& scene, const JavaObject& factory, Pool& pool);
   PoolFlavour (*flavour_of)(Stack stack);
 };
 
-// Lets the client that made the pool describe it. Returns whether there is one.
-bool adopt_by_client(Pool& pool);
+// Lets the client that made the pool describe it. Without one, the endpoint is the address that `factory` has.
+void adopt_by_client(const Scene& scene, const JavaObject& factory, Pool& pool);
 
 // The flavour of the client that the stack shows, if any.
 std::optional<PoolFlavour> client_flavour(Stack stack);

@@ -4,9 +4,12 @@
 #include "analyzers/java/names.h"
 #include "analyzers/java/values.h"
 #include "analyzers/pools/clients.h"
+#include "analyzers/pools/reading.h"
 
 namespace dumpsleuth {
 namespace {
+
+constexpr std::string_view kKeyedPool2Size = "setMaxTotalPerKey and setMaxTotal";
 
 PoolFlavour plain_pool2_flavour(std::string_view type, bool has_durations) {
   return {.type = std::string(type),
@@ -25,7 +28,8 @@ void read_pool2_loans(const JavaObject& objects, Pool& pool) {
     const JavaObject& pooled = entry.value;
     const std::optional<std::string> state = enum_name(pooled["state"]);
     states_known = states_known && state;
-    if (state != "ALLOCATED") continue;
+    // While it is RETURNING its borrower resets it, which may take a call to the server.
+    if (state != "ALLOCATED" && state != "RETURNING") continue;
     // Up to 2.3 the key is the object itself, later a wrapper that compares by identity.
     const JavaObject handle = pooled["object"] ? pooled["object"] : entry.key["instance"];
     Loan loan{.handles = {handle.id()},
@@ -51,68 +55,83 @@ Pool read_pool2(const JavaObject& object, const JavaObject& objects) {
   Pool pool{.flavour = plain_pool2_flavour(
                 object.type() != nullptr ? simple_name(object.class_name()) : "GenericObjectPool", bool(wait)),
             .object = object,
-            .max_wait_ms = milliseconds(wait),
+            .max_wait_ms = wait_limit(wait, 0),
             // removeAbandonedOnBorrow needs a new borrower, and frees no thread that waits already.
-            .reclaims_loans = abandoned["removeAbandonedOnMaintenance"].integer() == 1 && object["evictor"],
+            .reclaims_loans = is_set(abandoned["removeAbandonedOnMaintenance"]) && object["evictor"],
             .chain = {{deque["notEmpty"], "", "ConditionObject"},
                       {deque, "notEmpty", "LinkedBlockingDeque"},
                       {objects, "idleObjects", "GenericObjectPool"}},
             .wait_objects = {deque["notEmpty"].id()},
-            .internals = {objects.id(), deque.id(), objects["allObjects"].id()}};
-  if (pool.max_wait_ms && *pool.max_wait_ms < 0) pool.max_wait_ms = kNoTimeout;
+            .internals = ids_of({objects, deque, objects["allObjects"], object})};
   if (object["blockWhenExhausted"].integer() == 0) pool.max_wait_ms = 0;
   read_pool2_loans(objects, pool);
   return pool;
 }
 
-std::optional<std::int64_t> pool2_limit(const JavaObject& setting) {
-  const std::optional<std::int64_t> limit = setting.integer();
-  return limit ? std::optional(std::max<std::int64_t>(*limit, -1)) : std::nullopt;
-}
-
-void describe_pool2(Pool& pool) {
-  if (adopt_by_client(pool)) return;
-  pool.endpoint = host_and_port(pool.object["factory"]);
-}
-
-std::vector<Pool> read_pools2(const Scene& scene) {
+void read_plain_pools2(const Scene& scene, std::vector<Pool>& pools) {
   // Up to 3.x, Jedis wraps its pool.
   std::unordered_map<ObjectId, JavaObject> wrappers;
-  for (const ObjectId id : objects_with(*scene.heap, {"internalPool"}).items) {
-    wrappers.emplace(scene.object(id)["internalPool"].id(), scene.object(id));
+  for (const JavaObject& wrapper : all_with(scene, {"internalPool"})) {
+    wrappers.emplace(wrapper["internalPool"].id(), wrapper);
   }
-
-  std::vector<Pool> pools;
-  for (const ObjectId id : objects_with(*scene.heap, {"idleObjects", "maxTotal"}).items) {
-    const JavaObject object = scene.object(id);
-    if (object["closed"].integer() == 1) continue;
+  for (const JavaObject& object : all_with(scene, {"idleObjects", "maxTotal"})) {
+    if (is_set(object["closed"])) continue;
     Pool& pool = pools.emplace_back(read_pool2(object, object));
-    pool.capacity = pool2_limit(object["maxTotal"]);
-    if (const auto wrapper = wrappers.find(id); wrapper != wrappers.end()) {
+    pool.capacity = size_limit(object["maxTotal"]);
+    if (const auto wrapper = wrappers.find(object.id()); wrapper != wrappers.end()) {
       pool.chain.push_back({wrapper->second, "internalPool", "JedisPool"});
       pool.internals.push_back(wrapper->second.id());
     }
-    describe_pool2(pool);
+    adopt_by_client(scene, object["factory"], pool);
   }
+}
+
+void read_keyed_pools2(const Scene& scene, std::vector<Pool>& pools) {
+  for (const JavaObject& object : all_with(scene, {"poolMap", "maxTotalPerKey", "blockWhenExhausted"})) {
+    // Nobody waits for a pool that does not block, such as each of DBCP's caches of statements.
+    if (is_set(object["closed"]) || !is_set(object["blockWhenExhausted"])) continue;
+    for (const MapEntry& entry : entries_of(object["poolMap"]).items) {
+      Pool& pool = pools.emplace_back(read_pool2(object, entry.value));
+      pool.flavour.settings.size = kKeyedPool2Size;
+      pool.endpoint = key_endpoint(entry.key);
+      pool.capacity = size_limit(object["maxTotalPerKey"]);
+      pool.group = object.id();
+      pool.group_capacity = size_limit(object["maxTotal"]);
+    }
+  }
+}
+
+std::vector<Pool> read_pools2(const Scene& scene) {
+  std::vector<Pool> pools;
+  read_plain_pools2(scene, pools);
+  read_keyed_pools2(scene, pools);
   return pools;
 }
 
 bool waits_in_pool2(Stack callers) {
+  const Stack outside_deque = outside_of(callers, "LinkedBlockingDeque");
+  if (outside_deque.size() < callers.size()) {
+    return starts_in(outside_deque,
+                     {{"GenericObjectPool", "borrowObject"}, {"GenericKeyedObjectPool", "borrowObject"}});
+  }
   // In `create` it waits to see whether the connections that others are opening succeed.
-  return starts_with_calls(callers, {{"LinkedBlockingDeque", ""}, {"GenericObjectPool", "borrowObject"}}) ||
-         starts_with_calls(
-             callers,
-             {{"LinkedBlockingDeque", ""}, {"LinkedBlockingDeque", ""}, {"GenericObjectPool", "borrowObject"}}) ||
-         starts_with_calls(callers, {{"GenericObjectPool", "create"}}) ||
-         starts_with_calls(callers, {{"BaseGenericObjectPool", "wait"}}) ||
-         starts_with_calls(callers, {{"GenericObjectPool", "wait"}});
+  return starts_in(callers, {{"GenericObjectPool", "create"},
+                             {"GenericKeyedObjectPool", "create"},
+                             {"GenericObjectPool", "wait"},
+                             {"BaseGenericObjectPool", "wait"}});
 }
 
 PoolFlavour pool2_flavour_of(Stack stack) {
-  return client_flavour(stack).value_or(plain_pool2_flavour("GenericObjectPool", false));
+  if (!has_call(stack, {{"GenericKeyedObjectPool", ""}})) {
+    return client_flavour(stack).value_or(plain_pool2_flavour("GenericObjectPool", false));
+  }
+  PoolFlavour flavour = plain_pool2_flavour("GenericKeyedObjectPool", false);
+  flavour.settings.size = kKeyedPool2Size;
+  return flavour;
 }
 
-constexpr auto kPool2Creating = std::to_array<Call>({{"GenericObjectPool", "create"}});
+constexpr auto kPool2Creating =
+    std::to_array<Call>({{"GenericObjectPool", "create"}, {"GenericKeyedObjectPool", "create"}});
 
 }  // namespace
 
