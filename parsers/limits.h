@@ -39,6 +39,6 @@ inline constexpr std::size_t kMatExportBytes = 256U << 20;
 inline constexpr std::size_t kMatColumns = 200;
 inline constexpr std::size_t kMatCells = 20'000'000;  // In one table.
 inline constexpr std::size_t kMatPathSteps = 32;
-inline constexpr std::size_t kMatObjects = 2'000'000;  // In all exports together.
+inline constexpr std::size_t kMatObjects = 1'000'000;  // In all exports together.
 
 }  // namespace dumpsleuth::limits
