@@ -278,6 +278,7 @@ TEST_CASE("other text is no MAT export") {
            "\"main\" #1 prio=5 tid=0x7f waiting on condition [0x7f]\n\tat a.B.run(B.java:1)\n",
            "----------------- 12 -----------------\n0x00007f\t__pthread_cond_wait + 0xc5\n0x00007e\tstart + 0x1\n",
            "Thread 12: (state = BLOCKED)\n",
+           "10:00:01|INFO|started\n10:00:02|0x7f|mapped\n",
            "name,age\nAda,36\n",
            "name | age\n----------\nAda | 36\n",
            "<html><table><tr><td>0x10</td></tr></table></html>",

@@ -21,12 +21,16 @@ bool holds_object(const std::string& cell) {
   return label && label->before.empty();
 }
 
+// The lines of a log start with a time, or have settings in them.
+bool can_be_heading(const std::string& cell) {
+  return cell.empty() || (!threads::is_digit(cell[0]) && !contains(cell, "=") && !holds_object(cell));
+}
+
 bool is_telling_heading(const std::string& heading) {
-  constexpr std::array<std::string_view, 5> kEndings = {"maxTotal", "notEmpty", "parkBlocker", "@objectAddress",
-                                                        "jedis"};
+  constexpr std::array<std::string_view, 4> kEndings = {"maxTotal", "notEmpty", "parkBlocker", "@objectAddress"};
+  const auto ends_it = [&](std::string_view ending) { return heading.ends_with(ending); };
   return heading == "Shallow Heap" ||
-         (heading.find(' ') == std::string::npos &&
-          std::any_of(kEndings.begin(), kEndings.end(), [&](std::string_view end) { return heading.ends_with(end); }));
+         (!contains(heading, " ") && std::any_of(kEndings.begin(), kEndings.end(), ends_it));
 }
 
 }  // namespace
@@ -91,8 +95,9 @@ std::string Table::where(const Row& row) const { return fmt::format("{}:{}", fil
 
 bool starts_export(const std::vector<std::string>& header, const std::vector<std::string>& next) {
   if (std::count_if(header.begin(), header.end(), is_filled) < 2) return false;
-  if (std::any_of(header.begin(), header.end(), holds_object)) return false;
+  if (!std::all_of(header.begin(), header.end(), can_be_heading)) return false;
   if (std::any_of(header.begin(), header.end(), is_telling_heading)) return true;
+  if (next.empty()) return std::find(header.begin(), header.end(), "pool") != header.end();  // No loans at all.
   return next.size() + 1 >= header.size() && next.size() <= header.size() + 1 &&
          std::any_of(next.begin(), next.end(), holds_object);
 }
