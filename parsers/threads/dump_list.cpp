@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "parsers/error.h"
 #include "parsers/limits.h"
 #include "parsers/threads/java_text.h"
@@ -25,7 +27,10 @@ void DumpList::add_thread(ThreadEntry entry, ThreadDump& dump) {
 }
 
 void DumpList::add_dump(ThreadDump dump) {
-  if (dump.threads.empty()) return;
+  const auto is_bare = [](const DumpedThread& thread) {
+    return thread.stack.empty() && thread.state == ThreadState::Unknown && !thread.wait;
+  };
+  if (std::ranges::all_of(dump.threads, is_bare)) return;
   if (dumps_.size() == limits::kDumpsPerFile) {
     throw InputError(file_name_, fmt::format("more dumps than the limit of {} in one file", limits::kDumpsPerFile));
   }

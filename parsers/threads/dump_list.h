@@ -21,7 +21,7 @@ class DumpList {
   // Gives the entry the frames collected in stacks(), and adds it to `dump` if it is a Java thread.
   void add_thread(ThreadEntry entry, ThreadDump& dump);
 
-  // Leaves out a dump that has no threads.
+  // Leaves out a dump in which no thread has a stack or a state: lines of a log that only look like headers.
   void add_dump(ThreadDump dump);
 
   bool empty() const { return dumps_.empty(); }

@@ -78,6 +78,7 @@ LockRef parse_lock(std::string_view text, DumpStorage& storage) {
   text = trim(text);
   LockRef lock;
   if (skip(text, "<")) {
+    skip(text, "@addr=");  // Android, for an object that has no hash yet.
     const std::string_view inside = before(text, ">");
     if (contains(inside, "@")) return parse_identity(inside, storage);
     if (!contains(inside, " ")) lock.id = hex_at(inside).value_or(0);  // Else "<no object reference available>".

@@ -66,7 +66,8 @@ ThreadState derived_state(const ThreadEntry& entry, Pause pause) {
     case Pause::None:
       break;
   }
-  return entry.implied_state;
+  const bool enters_monitor = entry.thread.wait && entry.thread.wait->kind == WaitKind::MonitorEntry;
+  return enters_monitor ? Blocked : entry.implied_state;
 }
 
 // Tools word a wait as they please ("waiting on" a park blocker, "parking" in Object.wait), so the stack decides.
@@ -132,7 +133,8 @@ void drop_reentries(std::vector<HeldLock>& held) {
 DumpedThread settle(ThreadEntry entry) {
   DumpedThread& thread = entry.thread;
   const Pause pause = pause_of(thread.stack);
-  if (thread.state == ThreadState::Unknown) thread.state = derived_state(entry, pause);
+  const bool is_vague = entry.waiting_may_be_timed && thread.state == ThreadState::Waiting && pause != Pause::None;
+  if (thread.state == ThreadState::Unknown || is_vague) thread.state = derived_state(entry, pause);
   if (!thread.stack.empty() && thread.stack.back().class_name.starts_with("java.lang.VirtualThread")) {
     thread.is_virtual = thread.is_virtual || thread.stack.back().method == "run";
   }

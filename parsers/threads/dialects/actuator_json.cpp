@@ -88,7 +88,7 @@ class ActuatorListener final : public JsonListener {
 
 bool recognises_actuator(std::string_view first_key, std::string_view start) {
   const bool has_list = start.starts_with('[') || first_key == "threads";
-  return has_list && contains(start, "\"blockedCount\"");
+  return has_list && (contains(start, "\"threadName\"") || contains(start, "\"blockedCount\""));
 }
 
 }  // namespace

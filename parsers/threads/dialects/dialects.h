@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <memory>
+#include <optional>
 #include <string_view>
 
 #include "parsers/threads/dump_list.h"

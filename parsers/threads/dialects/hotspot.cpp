@@ -84,7 +84,7 @@ bool read_hotspot_line(std::string_view line, OpenDump& dump) {
     return true;
   }
   if (line.starts_with("\"VM Thread\"")) dump.mark_complete();
-  if (dump.entry() == nullptr) return read_thread_list_line(line, dump);
+  if (dump.entry() == nullptr) return dump.dump().threads.empty() && read_thread_list_line(line, dump);
   // A native thread without a name.
   return read_thread_note(line, dump) || line.starts_with("os_prio=");
 }
@@ -92,9 +92,13 @@ bool read_hotspot_line(std::string_view line, OpenDump& dump) {
 }  // namespace
 
 std::optional<ThreadEntry> read_hotspot_header(std::string_view line, DumpStorage& /*storage*/) {
-  const auto name = take_quoted(line);
-  if (!name || !contains(line, " tid=")) return std::nullopt;
-  ThreadEntry entry{.thread = {.name = *name}, .is_java = false};
+  if (!line.starts_with('"')) return std::nullopt;
+  const std::size_t address = line.rfind(" tid=");
+  const std::size_t close = address == kNowhere ? 0 : line.rfind('"', address);
+  if (close == 0) return std::nullopt;
+  const std::string_view name = line.substr(1, close - 1);
+  line.remove_prefix(close + 1);
+  ThreadEntry entry{.thread = {.name = name}, .is_java = false};
   DumpedThread& thread = entry.thread;
   bool has_address = false;
   bool has_native_id = false;
@@ -106,7 +110,7 @@ std::optional<ThreadEntry> read_hotspot_header(std::string_view line, DumpStorag
       entry.is_java = true;
     } else if (word == "daemon") {
       thread.daemon = true;
-    } else if (word == "virtual") {
+    } else if (word == "virtual") {  // IntelliJ
       thread.is_virtual = true;
     } else if (skip(word, "cpu=")) {
       thread.cpu_ms = decimal_at(word);

@@ -8,6 +8,18 @@
 namespace dumpsleuth::threads {
 namespace {
 
+// The debugger appends its number for the thread's object: "main@1".
+std::string_view without_object_number(std::string_view name) {
+  const std::size_t at = name.find_last_not_of("0123456789");
+  return at != kNowhere && at + 1 < name.size() && name[at] == '@' ? name.substr(0, at) : name;
+}
+
+// "instance of a.B(id=456)" in newer releases, where "locked" lines give the same number in hexadecimal.
+LockRef parse_debugger_lock(std::string_view text, DumpStorage& storage) {
+  if (!skip(text, "instance of ")) return parse_lock(text, storage);
+  return {static_cast<std::uint64_t>(integer_at(after(text, "id=")).value_or(0)), trim(before(text, "("))};
+}
+
 // Both imitate HotSpot's header. The debugger puts the thread's id in tid; the others have zeros.
 std::optional<ThreadEntry> read_intellij_header(std::string_view line, DumpStorage& storage) {
   if (!line.starts_with('"') || (!contains(line, " nid=NA") && !contains(line, " tid=0x0 nid=0x0")))
@@ -15,7 +27,11 @@ std::optional<ThreadEntry> read_intellij_header(std::string_view line, DumpStora
   std::optional<ThreadEntry> entry = read_hotspot_header(line, storage);
   if (!entry) return std::nullopt;
   DumpedThread& thread = entry->thread;
-  if (thread.vm_address != 0) thread.id = static_cast<std::int64_t>(thread.vm_address);
+  if (thread.vm_address != 0) {
+    thread.id = static_cast<std::int64_t>(thread.vm_address);
+    thread.name = without_object_number(thread.name);
+    entry->waiting_may_be_timed = true;
+  }
   thread.vm_address = 0;
   entry->is_java = true;
   entry->in_object_wait = false;
@@ -33,8 +49,8 @@ bool read_intellij_line(std::string_view line, OpenDump& dump) {
   if (contains(line, kRelease) && skip(line, "waiting for ")) {
     LockWait& wait = entry->wait(dump.lines().number());
     wait.kind = WaitKind::MonitorEntry;
-    wait.owner_name = before(line, kRelease);
-    wait.lock = parse_lock(after(line, kRelease), dump.storage());
+    wait.owner_name = without_object_number(before(line, kRelease));
+    wait.lock = parse_debugger_lock(after(line, kRelease), dump.storage());
     return true;
   }
   return line.starts_with("blocks ") || line == "(in native)" || line == "(suspended)";

@@ -39,13 +39,21 @@ bool read_agent_line(std::string_view line, OpenDump& dump) {
     dump.dump().jvm = line;
     return true;
   }
-  if (dump.entry() != nullptr && dump.stack().add(line, parse_agent_frame)) return true;
-  if (dump.entry() != nullptr && line.starts_with("Error occurred during stack walking")) {
-    dump.entry()->thread.stack_is_cut = true;
+  const bool is_native_frame = line.starts_with("0x");
+  if (dump.entry() == nullptr) return is_native_frame;
+  DumpedThread& thread = dump.entry()->thread;
+  if (dump.stack().add(line, parse_agent_frame)) {
+    thread.stack_is_cut = false;
+    return true;
+  }
+  if (line.starts_with("Error occurred during stack walking")) {
+    thread.stack_is_cut = true;
     dump.end_thread();
     return true;
   }
-  return line.starts_with("0x");  // A native frame.
+  // The walk through native code often gets lost before it reaches the Java frames that a waiting thread must have.
+  if (is_native_frame && dump.stack().size() == 0 && thread.state != ThreadState::Runnable) thread.stack_is_cut = true;
+  return is_native_frame;
 }
 
 std::optional<ThreadEntry> read_jhsdb_header(std::string_view line, DumpStorage& storage) {
@@ -61,8 +69,8 @@ bool is_native_separator(std::string_view line) {
 bool read_jhsdb_line(std::string_view line, OpenDump& dump) {
   // With --mixed each thread gets a separator, and Java threads a header as well. jstack -m has only the separators.
   if (is_native_separator(line)) {
-    const std::string_view jvm = dump.dump().jvm;
-    if (jvm.starts_with("1.") || contains(before(jvm, "+"), "-b")) return false;
+    const bool is_jdk_8_or_older = contains(before(dump.dump().jvm, "+"), "-b") || dump.dump().jvm.starts_with("1.");
+    if (is_jdk_8_or_older) return false;
     dump.end_thread();
     return true;
   }

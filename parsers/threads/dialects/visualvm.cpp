@@ -15,6 +15,6 @@ std::optional<ThreadEntry> read_visualvm_header(std::string_view line, DumpStora
 
 }  // namespace
 
-constinit const Dialect kVisualVm{.name = "visualvm", .read_header = read_visualvm_header};
+constinit const Dialect kVisualVm{.name = "visualvm", .lists_its_dumper = true, .read_header = read_visualvm_header};
 
 }  // namespace dumpsleuth::threads

@@ -20,7 +20,7 @@ class JsonListener {
 // One tool's way of writing threads as JSON.
 struct JsonDialect {
   std::string_view name;
-  // Whether a document is in this dialect, judging by its first key and its first few kilobytes.
+  // Whether a document is in this dialect, judging by its first key and its first few lines.
   bool (*recognises)(std::string_view first_key, std::string_view start);
   // A listener that fills `dump`.
   std::unique_ptr<JsonListener> (*listen)(ThreadDump& dump, DumpList& list);

@@ -75,7 +75,8 @@ class JsonWalk final : public nlohmann::json_sax<nlohmann::json> {
 };
 
 const JsonDialect* dialect_of(std::string_view document) {
-  const std::string_view start = document.substr(0, kJsonProbeBytes);
+  constexpr std::size_t kStartBytes = 200;
+  const std::string_view start = document.substr(0, kStartBytes);
   std::string_view rest = start;
   if (skip(rest, "[")) rest = trim(rest);
   if (!skip(rest, "{")) return nullptr;
@@ -93,8 +94,7 @@ std::size_t find_document(std::string_view text, std::size_t from, std::size_t u
     if (text[at] != '{' && text[at] != '[') continue;
     const bool can_start = at == 0 || text[at - 1] == '\n' || text[at - 1] == '\r' || text[at - 1] == '}' ||
                            (from == 0 && trim(text.substr(0, at)).empty());
-    const bool is_element = from > 0 && text[at] == '{' && trim(text.substr(from - 1, at - from + 1)).ends_with('[');
-    if (can_start && !is_element && dialect_of(text.substr(at)) != nullptr) return at;
+    if (can_start && dialect_of(text.substr(at)) != nullptr) return at;
   }
   return kNowhere;
 }

@@ -56,6 +56,7 @@ bool read_synchronizer(std::string_view text, OpenDump& dump) {
 
 bool read_lock_line(std::string_view text, OpenDump& dump) {
   if (dump.entry()->in_synchronizer_list) return read_synchronizer(text, dump);
+  if (dump.entry()->is_interrupted && !dump.entry()->thread.stack_is_cut) return false;  // Its stack had ended.
   if (skip(text, "locked")) {
     add_monitor(parse_lock(text, dump.storage()), dump);
     return true;
@@ -70,7 +71,7 @@ bool heads_synchronizer_list(std::string_view line) {
 
 // A second state line is that of a thread whose header was lost or garbled.
 void read_state_line(std::string_view text, OpenDump& dump) {
-  if (dump.stack().size() > 0) dump.start_thread(*dump.dialect(), {});
+  if (dump.stack().size() > 0 || dump.entry()->in_synchronizer_list) dump.start_thread(*dump.dialect(), {});
   ThreadEntry& entry = *dump.entry();
   entry.is_java = true;
   read_state_and_lock(text, entry, dump.storage());
@@ -91,7 +92,7 @@ bool read_entry_line(std::string_view line, OpenDump& dump) {
   } else if (line == "..." || line == "(...)" || line.starts_with("...(more frames")) {
     entry.thread.stack_is_cut = true;
   } else {
-    return !entry.in_synchronizer_list && dump.stack().add(line, parse_frame);
+    return entry.takes_frames() && dump.stack().add(line, parse_frame);
   }
   return true;
 }
@@ -112,7 +113,7 @@ void read_state_and_lock(std::string_view text, ThreadEntry& entry, DumpStorage&
 void add_monitor(const LockRef& lock, OpenDump& dump) {
   dump.dump().shows_monitors = true;
   if (lock.id == 0 && lock.class_name.empty()) return;
-  const int frame = static_cast<int>(dump.stack().size()) - 1;
+  const int frame = dump.entry()->is_interrupted ? -1 : static_cast<int>(dump.stack().size()) - 1;
   dump.entry()->thread.held.push_back({.lock = lock, .frame = frame, .line = dump.lines().number()});
 }
 

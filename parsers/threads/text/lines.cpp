@@ -76,7 +76,8 @@ void Lines::learn_prefix(std::size_t size) {
   const std::string_view prefix = trim(raw_.substr(0, size));
   text_ = raw_.substr(size);
   Lines ahead = *this;
-  if (ahead.advance() && after_shape(ahead.raw_, prefix)) prefix_ = prefix;
+  if (ahead.advance() && ahead.raw_.empty()) ahead.advance();
+  if (after_shape(ahead.raw_, prefix)) prefix_ = prefix;
 }
 
 std::vector<std::string_view> Lines::preceding() const {

@@ -6,9 +6,13 @@
 
 #include "parsers/threads/java_text.h"
 #include "parsers/threads/scan.h"
+#include "parsers/threads/text/thread_order.h"
 
 namespace dumpsleuth::threads {
 namespace {
+
+// Threads without a banner that are this many other lines apart were printed at different times.
+constexpr std::uint32_t kLinesBetweenDumps = 20;
 
 // jcmd prints the process id above the time, and Thread.dump_to_file the JDK's version below it.
 void read_preamble(const std::vector<std::string_view>& lines, ThreadDump& dump) {
@@ -23,30 +27,13 @@ void read_preamble(const std::vector<std::string_view>& lines, ThreadDump& dump)
   }
 }
 
-// Every JVM has these threads, so a list without them is an excerpt.
-bool is_jvm_fixture(const DumpedThread& thread) {
-  if (thread.name.starts_with("Reference Handler") || thread.name.starts_with("Finalizer")) return true;
-  return !thread.stack.empty() && thread.stack.back().class_name.ends_with("$ReferenceHandler");
-}
-
-// JDK 11 and later list the oldest thread first. Earlier ones list the newest first, which jstack itself caused.
-bool can_be_listed_first(const DumpedThread& thread) {
-  return thread.name == "main" || thread.name == "Reference Handler" || thread.name == "Attach Listener";
-}
-
-// Where the next dump began, given that `repeated` is the first of its threads to have been seen before.
-std::size_t start_of_next_dump(const std::vector<DumpedThread>& threads, const DumpedThread& repeated) {
-  if (threads.empty()) return 0;
-  std::size_t start = threads.size();
-  if (repeated.id) {
-    // In a list with the newest first, threads born since the last dump follow that dump's oldest.
-    while (start > 0 && threads[start - 1].id > threads.front().id) --start;
-    const bool follows_oldest = start > 1 && threads[start - 1].id <= 2 && threads.front().id > 2;
-    return follows_oldest ? start : threads.size();
+// People who pick some threads out of a dump shorten their stacks too.
+void doubt_stack_ends(std::vector<DumpedThread>& threads) {
+  for (DumpedThread& thread : threads) {
+    if (thread.stack.empty()) continue;
+    const std::string_view outermost = thread.stack.back().method;
+    if (outermost != "run" && outermost != "main") thread.stack_is_cut = true;
   }
-  if (repeated.name == threads.front().name) return start;
-  while (start > 1 && threads[start - 1].name != threads.front().name) --start;
-  return start > 1 ? start - 1 : threads.size();
 }
 
 }  // namespace
@@ -64,9 +51,9 @@ void OpenDump::start(const Dialect& dialect) {
 }
 
 void OpenDump::start_thread(const Dialect& dialect, ThreadEntry entry) {
-  if (state_.dialect == nullptr || state_.has_ended || (state_.has_headers && state_.dialect != &dialect)) {
-    begin(dialect);
-  }
+  const bool is_other_dialect = state_.has_headers && state_.dialect != &dialect;
+  const bool is_far = !state_.has_banner && state_.pending_unread >= kLinesBetweenDumps;
+  if (state_.dialect == nullptr || state_.has_ended || is_other_dialect || is_far) begin(dialect);
   end_thread();
   state_.dialect = &dialect;
   if (!entry.is_mounted && is_repeated(entry.thread)) split_before(entry.thread);
@@ -120,20 +107,23 @@ void OpenDump::note_unread_line() {
 
 bool OpenDump::is_entry_finished() {
   if (!state_.entry || state_.is_complete) return true;
-  if (state_.has_half_line) return false;
   if (state_.follows_blank || state_.entry->in_synchronizer_list) return true;
+  if (state_.has_half_line) return false;
   return stack().size() > 0 && starts_a_thread(stack().outermost());
 }
 
 void OpenDump::judge_extent(bool ends_between_threads) {
   const Dialect& dialect = *state_.dialect;
   ThreadDump& dump = state_.dump;
+  if (dump.threads.empty()) dump.threads.swap(dump.reported_only);  // The deadlock report is all there is.
   if (dump.threads.empty()) return;
   if (dialect.marks_its_end) {
-    dump.is_selection = !state_.has_banner && !(state_.is_complete && can_be_listed_first(dump.threads.front()));
+    dump.is_selection = !state_.has_banner && !(state_.is_complete && starts_like_a_dump(dump.threads));
   } else {
-    dump.is_selection = dialect.is_selection || std::ranges::none_of(dump.threads, is_jvm_fixture);
+    dump.is_selection = dialect.is_selection || !has_jvm_threads(dump.threads) ||
+                        (dialect.lists_its_dumper && !has_dumping_thread(dump.threads));
   }
+  if (dump.is_selection) doubt_stack_ends(dump.threads);
   const bool lacks_end = dialect.marks_its_end && state_.has_banner;
   const bool stops_short = state_.has_half_line || (!ends_between_threads && !dump.is_selection);
   dump.is_cut = dump.threads.size() < state_.expected_threads || (!state_.is_complete && (lacks_end || stops_short));
@@ -149,6 +139,7 @@ void OpenDump::close() {
     if (stack().size() <= 1) state_.entry->thread.held.clear();
   }
   end_thread();
+  state_.report.apply_to(state_.dump);
   judge_extent(is_finished);
 
   ThreadDump& dump = state_.dump;
@@ -157,7 +148,6 @@ void OpenDump::close() {
   dump.shows_monitors = dump.shows_monitors || dialect.shows_monitors;
   dump.is_snapshot = dialect.is_snapshot;
   if (dialect.reports_deadlocks && !dump.jvm_reported_deadlocked) dump.jvm_reported_deadlocked = state_.report.size();
-  state_.report.apply_to(dump);
   list_.add_dump(std::move(dump));
   state_ = {};
 }

@@ -26,7 +26,7 @@ class OpenDump {
 
   // Starts a dump at its banner. Tools copy each other's banners, so the first thread may still change the dialect.
   void start(const Dialect& dialect);
-  void set_dialect(const Dialect& dialect) { state_.dialect = &dialect; }
+  
 
   // Starts a dump too, when the thread cannot belong to the open one.
   void start_thread(const Dialect& dialect, ThreadEntry entry);
@@ -45,8 +45,8 @@ class OpenDump {
   void note_blank_line() { state_.follows_blank = true; }
   void note_unread_line();
   bool follows_blank() const { return state_.follows_blank; }
-  // The text ends in the middle of a line.
-  void note_half_line() { state_.has_half_line = true; }
+  // The text ends in the middle of a line, which matters unless other output has already followed the dump.
+  void note_half_line() { state_.has_half_line = state_.pending_unread == 0; }
 
   // Hands the dump to the list.
   void close();

@@ -14,19 +14,19 @@ namespace {
 constexpr std::size_t kLongestPrefix = 400;
 constexpr int kLinesOfAName = 16;
 
-// The first characters of the banners and headers that are looked for behind a log's prefix.
-bool can_follow_prefix(std::string_view text) {
+// The banners that are looked for behind a log's prefix. This runs for each byte of an ordinary log.
+bool starts_like_a_banner(std::string_view text) {
   switch (text.front()) {
-    case '"':
-    case '#':
-      return true;
     case 'F':
+      return text.starts_with("Full thread dump") || DeadlockReport::starts_at(text);
     case 'A':
+      return text.starts_with("Attaching to");
     case '0':
+      return text.starts_with("0SECTION");
     case '-':
+      return text.starts_with("----- pid");
     case ':':
-      return text.starts_with("Full thread") || text.starts_with("Found one") || text.starts_with("Attaching to") ||
-             text.starts_with("0SECTION") || text.starts_with("----- pid") || text.starts_with("::: {");
+      return text.starts_with("::: {");
     default:
       return false;
   }
@@ -47,7 +47,7 @@ class TextReader {
       const std::string_view line = lines_.text();
       if (line.empty()) {
         dump_.note_blank_line();
-      } else if (dump_.stack().add_if_expected(line)) {
+      } else if (dump_.entry() != nullptr && dump_.entry()->takes_frames() && dump_.stack().add_if_expected(line)) {
         dump_.note_read_line();
       } else if (!lines_.has_line_end() && !ends_visibly(line)) {
         dump_.note_half_line();
@@ -93,38 +93,51 @@ class TextReader {
     const auto name = take_quoted(line);
     Lines ahead = lines_;
     if (!name || !ahead.advance() || !ahead.text().starts_with(kStateLabel)) return false;
-    const bool continues = dump_.dialect() != nullptr && !dump_.has_ended();
-    dump_.start_thread(continues ? *dump_.dialect() : kThreadMxBean, {.thread = {.name = *name}});
+    dump_.start_thread(is_in_dump() ? *dump_.dialect() : kThreadMxBean, {.thread = {.name = *name}});
     return true;
   }
 
   // A thread's name may contain line breaks.
   bool read_header_of_several_lines(std::string_view line) {
-    if (!line.starts_with('"') || dump_.dialect() == nullptr || dump_.dialect()->read_header == nullptr) return false;
+    if (!line.starts_with('"') && !(line.starts_with('#') && contains(line, " \""))) return false;
     std::string joined(line);
     Lines ahead = lines_;
-    for (int i = 1; i < kLinesOfAName && ahead.advance() && joined.size() <= limits::kThreadDumpLineBytes; ++i) {
+    for (int i = 1; i < kLinesOfAName && ahead.advance(); ++i) {
       const std::string_view next = ahead.text();
-      if (next.starts_with("at ") || (next.starts_with('"') && !next.starts_with("\" "))) break;
+      if (next.starts_with("at ") || next.starts_with('#') || (next.starts_with('"') && !next.starts_with("\" "))) break;
+      if (joined.size() + next.size() > limits::kThreadDumpLineBytes) break;
       joined.append("\n").append(next);
-      if (!contains(next, "\"") || !dump_.dialect()->read_header(joined, dump_.storage())) continue;
-      read_header(*dump_.dialect(), dump_.storage().keep(joined));
+      const Dialect* dialect = contains(next, "\"") ? dialect_of_header(joined) : nullptr;
+      if (dialect == nullptr) continue;
+      read_header(*dialect, dump_.storage().keep(joined));
       lines_ = ahead;
       return true;
     }
     return false;
   }
 
+  const Dialect* dialect_of_header(std::string_view line) {
+    const auto reads = [&](const Dialect* dialect) {
+      return dialect != nullptr && dialect->read_header != nullptr && dialect->read_header(line, dump_.storage());
+    };
+    if (is_in_dump() && reads(dump_.dialect())) return dump_.dialect();
+    const auto* found = std::ranges::find_if(kTextDialects, reads);
+    return found == kTextDialects.end() ? nullptr : *found;
+  }
+
+  bool is_in_dump() const { return dump_.dialect() != nullptr && !dump_.has_ended(); }
+
   bool read_behind_prefix() {
     const std::string_view line = lines_.with_prefix();
+    const std::size_t first_quote = line.find('"');
     for (std::size_t size = 1; size < std::min(line.size(), kLongestPrefix); ++size) {
       const std::string_view rest = line.substr(size);
-      if (!can_follow_prefix(rest)) continue;
+      const bool is_numbered_name = rest.front() == '#' && first_quote != kNowhere && !is_in_dump();
+      if (size != first_quote && !is_numbered_name && !starts_like_a_banner(rest)) continue;
       const Lines unchanged = lines_;
       lines_.learn_prefix(size);
       if (start_something(rest)) return true;
       lines_ = unchanged;
-      if (rest.front() == '"') break;  // A name starts at the first quote.
     }
     return false;
   }
@@ -134,15 +147,17 @@ class TextReader {
     dump_.note_unread_line();
     ThreadEntry* entry = dump_.entry();
     if (entry == nullptr) return;
-    if (line.starts_with("at ")) {
-      entry->thread.stack_is_cut = true;
-    } else if (dump_.follows_blank()) {
-      dump_.end_thread();
-    } else if (names_a_throwable(line) || line.starts_with('"')) {
+    if (entry->takes_frames() && !dump_.follows_blank()) {
       const bool is_whole = dump_.stack().size() > 0 && starts_a_thread(dump_.stack().outermost());
-      entry->thread.stack_is_cut = !is_whole && !entry->in_synchronizer_list;
-      dump_.end_thread();
+      const bool is_broken_frame = line.starts_with("at ");
+      entry->is_interrupted = !is_broken_frame && names_a_throwable(line);
+      if (is_broken_frame || (!is_whole && (entry->is_interrupted || line.starts_with('"')))) {
+        entry->thread.stack_is_cut = true;
+      }
+    } else {
+      entry->is_interrupted = true;
     }
+    if (line.starts_with('"')) dump_.end_thread();  // What follows is another thread's, whose header is garbled.
   }
 
   Lines lines_;
