@@ -27,16 +27,17 @@ std::string_view DumpStorage::keep_dotted(std::string_view class_name) {
 
 bool StackBuilder::add(std::string_view text, FrameParser parse) {
   if (add_if_expected(text)) return true;
-  auto known = known_frames_.find(text);
-  if (known == known_frames_.end()) {
+  auto known = known_lines_.find(text);
+  if (known == known_lines_.end()) {
     std::optional<Frame> frame = parse(text, storage_);
     if (!frame) return false;
     const std::string_view kept = storage_.keep(text);
     if (kept.data() != text.data()) frame = parse(kept, storage_);
-    known = known_frames_.emplace(kept, KnownFrame{kept, *frame}).first;
+    known = known_lines_.emplace(kept, KnownLine{kept, &*known_frames_.insert(*frame).first}).first;
   }
-  if (!frames_.empty()) frames_.back()->caller = &known->second;
-  frames_.push_back(&known->second);
+  if (last_ != nullptr) last_->next = &known->second;
+  last_ = &known->second;
+  frames_.push_back(last_->frame);
   return true;
 }
 
@@ -46,14 +47,20 @@ Stack StackBuilder::take() {
   if (is_new) {
     std::vector<Frame> frames;
     frames.reserve(frames_.size());
-    for (const KnownFrame* frame : frames_) frames.push_back(frame->frame);
+    for (const Frame* frame : frames_) frames.push_back(*frame);
     known->second = storage_.keep(std::move(frames));
   }
   frames_.clear();
+  last_ = nullptr;
   return known->second;
 }
 
-std::size_t StackBuilder::FramesHash::operator()(const Frames& frames) const {
+std::size_t StackBuilder::Hash::operator()(const Frame& frame) const {
+  const std::hash<std::string_view> hash;
+  return ((hash(frame.class_name) * 31 + hash(frame.method)) * 31 + hash(frame.file)) * 31 + frame.line;
+}
+
+std::size_t StackBuilder::Hash::operator()(const Frames& frames) const {
   const std::string_view bytes(reinterpret_cast<const char*>(frames.data()), frames.size() * sizeof(void*));
   return std::hash<std::string_view>()(bytes);
 }

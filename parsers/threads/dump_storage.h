@@ -40,11 +40,11 @@ class StackBuilder {
  public:
   explicit StackBuilder(DumpStorage& storage) : storage_(storage) {}
 
-  // Adds the line if it is the one that followed the previous frame last time, which spares most lines a look-up.
+  // Adds the line if it is the one that followed the previous line last time, which spares most lines a look-up.
   bool add_if_expected(std::string_view text) {
-    KnownFrame* expected = frames_.empty() ? nullptr : frames_.back()->caller;
-    if (expected == nullptr || expected->text != text) return false;
-    frames_.push_back(expected);
+    if (last_ == nullptr || last_->next == nullptr || last_->next->text != text) return false;
+    last_ = last_->next;
+    frames_.push_back(last_->frame);
     return true;
   }
 
@@ -52,26 +52,29 @@ class StackBuilder {
   bool add(std::string_view text, FrameParser parse);
 
   std::size_t size() const { return frames_.size(); }
-  const Frame& outermost() const { return frames_.back()->frame; }
+  const Frame& outermost() const { return *frames_.back(); }
 
   // The stack so far. The next frame starts a new one.
   Stack take();
 
  private:
-  struct KnownFrame {
+  struct KnownLine {
     std::string_view text;
-    Frame frame;
-    KnownFrame* caller = nullptr;
+    const Frame* frame = nullptr;  // Lines that differ in a remark such as "(Compiled Code)" share one.
+    KnownLine* next = nullptr;
   };
-  using Frames = std::vector<KnownFrame*>;
-  struct FramesHash {
+  using Frames = std::vector<const Frame*>;
+  struct Hash {
+    std::size_t operator()(const Frame& frame) const;
     std::size_t operator()(const Frames& frames) const;
   };
 
   DumpStorage& storage_;
-  std::unordered_map<std::string_view, KnownFrame> known_frames_;
-  std::unordered_map<Frames, Stack, FramesHash> known_stacks_;
+  std::unordered_map<std::string_view, KnownLine> known_lines_;
+  std::unordered_set<Frame, Hash> known_frames_;
+  std::unordered_map<Frames, Stack, Hash> known_stacks_;
   Frames frames_;
+  KnownLine* last_ = nullptr;
 };
 
 }  // namespace dumpsleuth::threads

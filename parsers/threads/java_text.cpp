@@ -1,9 +1,8 @@
 #include "parsers/threads/java_text.h"
 
-#include <array>
+#include <algorithm>
 #include <ctime>
 #include <string>
-#include <utility>
 
 #include "parsers/threads/scan.h"
 
@@ -116,20 +115,11 @@ bool read_owner(std::string_view text, LockWait& wait) {
 }
 
 ThreadState parse_state(std::string_view text) {
-  using enum ThreadState;
-  static constexpr std::array<std::pair<std::string_view, ThreadState>, 6> kStates{{
-      {"WAITING", Waiting},
-      {"TIMED_WAITING", TimedWaiting},
-      {"RUNNABLE", Runnable},
-      {"BLOCKED", Blocked},
-      {"NEW", New},
-      {"TERMINATED", Terminated},
-  }};
   const std::string_view word = first_word(text);
-  for (const auto& [name, state] : kStates) {
-    if (word == name) return state;
+  for (const ThreadState state : kJavaStates) {
+    if (word == to_string(state)) return state;
   }
-  return Unknown;
+  return ThreadState::Unknown;
 }
 
 std::optional<double> parse_time(std::string_view text) {

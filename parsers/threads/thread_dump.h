@@ -13,6 +13,9 @@ namespace dumpsleuth {
 
 enum class ThreadState : std::uint8_t { Unknown, New, Runnable, Blocked, Waiting, TimedWaiting, Terminated };
 
+// The constant of java.lang.Thread.State, or "UNKNOWN".
+std::string_view to_string(ThreadState state);
+
 struct LockRef {
   std::uint64_t id = 0;         // An address or an identity hash (see ThreadDump); 0 when the dump gives none.
   std::string_view class_name;  // Dotted. For a Class object's monitor, "java.lang.Class for a.B".

@@ -66,7 +66,9 @@ ThreadState derived_state(const ThreadEntry& entry, Pause pause) {
     case Pause::None:
       break;
   }
-  const bool enters_monitor = entry.thread.wait && entry.thread.wait->kind == WaitKind::MonitorEntry;
+  // JDK 1.4 prints "waiting to lock" under native methods that have the lock, so its header has the last word.
+  const DumpedThread& thread = entry.thread;
+  const bool enters_monitor = thread.wait && thread.wait->kind == WaitKind::MonitorEntry && thread.vm_address == 0;
   return enters_monitor ? Blocked : entry.implied_state;
 }
 
@@ -142,8 +144,9 @@ DumpedThread settle(ThreadEntry entry) {
   if (thread.wait) {
     thread.wait->kind = true_kind(thread, pause);
     if (thread.wait->lock.id != 0) release_awaited_monitor(thread);
-    // Android's sleep waits on a private monitor. A runnable thread in park has been woken.
-    const bool is_woken = thread.state == ThreadState::Runnable && thread.wait->kind == WaitKind::Park;
+    // Android's sleep waits on a private monitor. A runnable thread is past its wait, whatever its lock line says.
+    const bool is_woken = thread.state == ThreadState::Runnable &&
+                          (thread.wait->kind == WaitKind::Park || thread.wait->kind == WaitKind::MonitorEntry);
     if (pause == Pause::Sleep || is_woken) thread.wait.reset();
   } else if (entry.in_object_wait && thread.state == ThreadState::Runnable && pause == Pause::None &&
              !thread.stack.empty()) {

@@ -24,8 +24,8 @@ bool read_arthas_banner(std::string_view line, OpenDump& dump) {
 // Narrow terminals clip the cells.
 ThreadState clipped_state(std::string_view cell) {
   constexpr std::size_t kShortest = 3;
-  for (const std::string_view name : {"NEW", "RUNNABLE", "BLOCKED", "WAITING", "TIMED_WAITING", "TERMINATED"}) {
-    if (cell.size() >= kShortest && name.starts_with(cell)) return parse_state(name);
+  for (const ThreadState state : kJavaStates) {
+    if (cell.size() >= kShortest && to_string(state).starts_with(cell)) return state;
   }
   return ThreadState::Unknown;
 }

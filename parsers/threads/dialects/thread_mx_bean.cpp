@@ -5,6 +5,7 @@
 #include "parsers/threads/java_text.h"
 #include "parsers/threads/scan.h"
 #include "parsers/threads/text/entry_lines.h"
+#include "parsers/threads/text/thread_order.h"
 
 namespace dumpsleuth::threads {
 namespace {
@@ -28,6 +29,10 @@ std::optional<std::string_view> take_name(std::string_view& line) {
 bool read_mx_bean_line(std::string_view line, OpenDump& dump) {
   if (line == "<EndOfDump>") {
     dump.mark_ended();
+    return true;
+  }
+  if (line.starts_with("Deadlock found") && has_dumping_thread(dump.dump().threads)) {
+    dump.start_repetition();
     return true;
   }
   ThreadEntry* entry = dump.entry();

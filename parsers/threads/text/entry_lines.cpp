@@ -111,7 +111,8 @@ void read_state_and_lock(std::string_view text, ThreadEntry& entry, DumpStorage&
 }
 
 void add_monitor(const LockRef& lock, OpenDump& dump) {
-  dump.dump().shows_monitors = true;
+  // Above the frames, tools that know no monitors repeat the awaited lock as "locked".
+  if (dump.stack().size() > 0) dump.dump().shows_monitors = true;
   if (lock.id == 0 && lock.class_name.empty()) return;
   const int frame = dump.entry()->is_interrupted ? -1 : static_cast<int>(dump.stack().size()) - 1;
   dump.entry()->thread.held.push_back({.lock = lock, .frame = frame, .line = dump.lines().number()});

@@ -50,9 +50,14 @@ void OpenDump::start(const Dialect& dialect) {
   state_.has_banner = true;
 }
 
+void OpenDump::start_repetition() {
+  begin(*state_.dialect);
+  state_.is_repetition = true;
+}
+
 void OpenDump::start_thread(const Dialect& dialect, ThreadEntry entry) {
   const bool is_other_dialect = state_.has_headers && state_.dialect != &dialect;
-  const bool is_far = !state_.has_banner && state_.pending_unread >= kLinesBetweenDumps;
+  const bool is_far = !state_.has_banner && state_.pending_unread >= (state_.is_repetition ? 1 : kLinesBetweenDumps);
   if (state_.dialect == nullptr || state_.has_ended || is_other_dialect || is_far) begin(dialect);
   end_thread();
   state_.dialect = &dialect;
@@ -148,7 +153,7 @@ void OpenDump::close() {
   dump.shows_monitors = dump.shows_monitors || dialect.shows_monitors;
   dump.is_snapshot = dialect.is_snapshot;
   if (dialect.reports_deadlocks && !dump.jvm_reported_deadlocked) dump.jvm_reported_deadlocked = state_.report.size();
-  list_.add_dump(std::move(dump));
+  if (!state_.is_repetition) list_.add_dump(std::move(dump));
   state_ = {};
 }
 

@@ -28,6 +28,9 @@ class OpenDump {
   void start(const Dialect& dialect);
   
 
+  // The threads that follow were listed before. They are read and left out.
+  void start_repetition();
+
   // Starts a dump too, when the thread cannot belong to the open one.
   void start_thread(const Dialect& dialect, ThreadEntry entry);
   // Frames and locks that follow belong to no thread.
@@ -62,7 +65,8 @@ class OpenDump {
     std::uint32_t pending_unread = 0;
     std::uint32_t first_pending_line = 0;
     bool has_banner = false;
-    bool has_headers = false;
+    bool is_repetition = false;
+bool has_headers = false;
     bool is_complete = false;
     bool has_ended = false;
     bool follows_blank = false;
