@@ -7,6 +7,7 @@
 #include <new>
 #include <optional>
 
+#include "src/commands/threads.h"
 #include "src/exit_status.h"
 #include "src/output/output.h"
 #include "src/output/signals.h"
@@ -100,12 +101,33 @@ CLI::Option* add_choice(CLI::App& app, const std::string& name, Enum& value, con
 //   ..."}); app.add_option("FILE", options.files, "...")->required(); add_output(app, options.output);
 // }
 
+void declare_threads(CommandLine& line) {
+  auto [app, options] =
+      line.add(line.root(), "threads", "Group threads by stack and show contended locks", run_threads,
+               {"dumpsleuth threads jstack.txt", "dumpsleuth threads jstack.txt --state BLOCKED --frame 'com\\.shop'",
+                "dumpsleuth threads dump-*.txt --format folded | flamegraph.pl > threads.svg"});
+  app.add_option("FILE", options.files, "Thread dumps in any dialect; - is standard input")->required();
+  add_choice(app, "--format", options.format, "Output format",
+             {{"text", ThreadsFormat::Text}, {"json", ThreadsFormat::Json}, {"folded", ThreadsFormat::Folded}});
+  add_output(app, options.output);
+  app.add_option("--name", options.patterns.name, "Only threads whose name contains a match")->type_name("REGEX");
+  app.add_option("--frame", options.patterns.frame, "Only threads with a frame that contains a match")
+      ->type_name("REGEX");
+  app.add_option("--state", options.patterns.state, "Only threads in a matching state: BLOCKED|WAITING")
+      ->type_name("REGEX");
+  app.add_flag("--idle", options.idle, "List idle threads too, as --name and --frame do");
+  app.add_option("--dump", options.dump, "Only the Nth dump of several")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1'000'000'000).description(""));
+}
+
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv) {
   handle_signals();
   try {
     CommandLine line;
+    declare_threads(line);
     return line.run(argc, argv);
   } catch (const std::bad_alloc&) {
     print_diagnostic("out of memory");

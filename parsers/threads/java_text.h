@@ -19,7 +19,8 @@ LockRef parse_lock(std::string_view text, DumpStorage& storage);
 // Reads `owned by "name" Id=7` and its relatives from anywhere in the text. False when it names no owner.
 bool read_owner(std::string_view text, LockWait& wait);
 
-inline constexpr std::array kJavaStates{ThreadState::Waiting, ThreadState::TimedWaiting, ThreadState::Runnable, ThreadState::Blocked, ThreadState::New, ThreadState::Terminated};
+inline constexpr std::array kJavaStates{ThreadState::Waiting, ThreadState::TimedWaiting, ThreadState::Runnable,
+                                        ThreadState::Blocked, ThreadState::New,          ThreadState::Terminated};
 
 // The constant of java.lang.Thread.State that is the first word.
 ThreadState parse_state(std::string_view text);

@@ -5,7 +5,8 @@
 namespace dumpsleuth {
 
 std::string_view to_string(ThreadState state) {
-  static constexpr std::array<std::string_view, 7> kNames{"UNKNOWN", "NEW", "RUNNABLE", "BLOCKED", "WAITING", "TIMED_WAITING", "TERMINATED"};
+  static constexpr std::array<std::string_view, 7> kNames{"UNKNOWN", "NEW",           "RUNNABLE",  "BLOCKED",
+                                                          "WAITING", "TIMED_WAITING", "TERMINATED"};
   return kNames.at(static_cast<std::size_t>(state));
 }
 

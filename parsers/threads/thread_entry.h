@@ -15,7 +15,7 @@ struct ThreadEntry {
   bool is_mounted = false;                           // A virtual thread inside its carrier's entry.
   bool in_object_wait = false;                       // By the OS thread's state, which class initialisation sets too.
   bool lists_awaited_as_held = false;  // The last monitor of a blocked thread's innermost frame is not yet its own.
-  bool waiting_may_be_timed = false;  // The tool says WAITING for both.
+  bool waiting_may_be_timed = false;   // The tool says WAITING for both.
   bool in_synchronizer_list = false;
   bool is_interrupted = false;  // By other output, so frames that follow may be anyone's.
 

@@ -62,7 +62,8 @@ bool read_android_line(std::string_view line, OpenDump& dump) {
     dump.entry()->thread.cpu_ms = static_cast<double>(*nanoseconds) / 1e6;
   }
   return line.starts_with("| ") || line.starts_with("native: ") || line.starts_with("kernel: ") ||
-         line.starts_with('#') || line.starts_with('(') || line.starts_with("... repeated ") || line.starts_with("DumpLatencyMs:");
+         line.starts_with('#') || line.starts_with('(') || line.starts_with("... repeated ") ||
+         line.starts_with("DumpLatencyMs:");
 }
 
 }  // namespace

@@ -66,7 +66,7 @@ std::optional<ThreadEntry> read_thread_info_header(std::string_view line, DumpSt
 
 constinit const Dialect kThreadMxBean{
     .name = "threadmxbean",
-.lists_its_dumper = true,
+    .lists_its_dumper = true,
     .read_header = read_thread_info_header,
     .read_line = read_mx_bean_line,
 };

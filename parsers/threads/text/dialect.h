@@ -19,7 +19,7 @@ struct Dialect {
   bool shows_monitors = false;  // Always. Otherwise it is concluded from seeing one.
   bool is_snapshot = true;
   bool is_selection = false;
-  bool marks_its_end = false;  // So a dump without the mark is cut.
+  bool marks_its_end = false;     // So a dump without the mark is cut.
   bool lists_its_dumper = false;  // The JVM dumps itself, so a list without that thread is partial.
   bool reports_deadlocks = false;
 

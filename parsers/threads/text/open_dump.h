@@ -26,7 +26,6 @@ class OpenDump {
 
   // Starts a dump at its banner. Tools copy each other's banners, so the first thread may still change the dialect.
   void start(const Dialect& dialect);
-  
 
   // The threads that follow were listed before. They are read and left out.
   void start_repetition();
@@ -66,7 +65,7 @@ class OpenDump {
     std::uint32_t first_pending_line = 0;
     bool has_banner = false;
     bool is_repetition = false;
-bool has_headers = false;
+    bool has_headers = false;
     bool is_complete = false;
     bool has_ended = false;
     bool follows_blank = false;

@@ -104,7 +104,8 @@ class TextReader {
     Lines ahead = lines_;
     for (int i = 1; i < kLinesOfAName && ahead.advance(); ++i) {
       const std::string_view next = ahead.text();
-      if (next.starts_with("at ") || next.starts_with('#') || (next.starts_with('"') && !next.starts_with("\" "))) break;
+      if (next.starts_with("at ") || next.starts_with('#') || (next.starts_with('"') && !next.starts_with("\" ")))
+        break;
       if (joined.size() + next.size() > limits::kThreadDumpLineBytes) break;
       joined.append("\n").append(next);
       const Dialect* dialect = contains(next, "\"") ? dialect_of_header(joined) : nullptr;

@@ -14,9 +14,8 @@ bool is_finalizer(const DumpedThread& thread) {
 }  // namespace
 
 bool has_jvm_threads(std::span<const DumpedThread> threads) {
-  return std::ranges::any_of(threads, [](const DumpedThread& thread) {
-    return thread.name == "Reference Handler" || is_finalizer(thread);
-  });
+  return std::ranges::any_of(
+      threads, [](const DumpedThread& thread) { return thread.name == "Reference Handler" || is_finalizer(thread); });
 }
 
 bool has_dumping_thread(std::span<const DumpedThread> threads) {

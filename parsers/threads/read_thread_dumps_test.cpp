@@ -1,0 +1,174 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "parsers/limits.h"
+#include "testing/catch.h"
+#include "testing/thread_dumps.h"
+
+namespace dumpsleuth::testing {
+namespace {
+
+std::string describe(const ThreadDump& dump) {
+  std::string text =
+      fmt::format("{} {} cut={} selection={} unread={} deadlocked={}\n", dump.dialect, dump.time, dump.is_cut,
+                  dump.is_selection, dump.unread_lines, dump.jvm_reported_deadlocked.value_or(-1));
+  for (const DumpedThread& thread : dump.threads) {
+    text += fmt::format("{} {} {} {}\n", thread.name, thread.stack.size(), thread.stack_is_cut, locks_of(thread));
+  }
+  return text;
+}
+
+std::string each_line(std::string_view text, const std::function<std::string(std::string_view, int)>& change) {
+  std::string changed;
+  for (int number = 1; !text.empty(); ++number) {
+    const std::size_t end = std::min(text.find('\n'), text.size() - 1);
+    changed += change(text.substr(0, end), number);
+    text.remove_prefix(end + 1);
+  }
+  return changed;
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+std::string with_line_before(std::string text, std::string_view mark, std::string_view lines) {
+  return text.insert(text.find(mark), lines);
+}
+
+TEST_CASE("a log's prefix on each line changes nothing") {
+  const std::string plain = dialect_sample(GENERATE("jstack-l-jdk25.txt", "jhsdb-jdk17.txt", "tomcat-jdk17.txt"));
+  const std::string prefix = GENERATE("2024-03-01T10:00:00.{}Z ", "2024-03-01T10:00:00.{}+00:00 stdout F ",
+                                      "Mar  1 10:00:{} host java[4711]: ", "[pod/shop-7d9f/app] ", "shop-1  | ",
+                                      "INFO   | jvm 1    | 2024/03/01 10:00:{} | ", "\x1b[36mshop_1 |\x1b[0m ",
+                                      "10:00:00,{} INFO  [stdout] (Thread-1) ", "app.log:{}:");
+  CAPTURE(prefix);
+  const std::string logged = each_line(plain, [&](std::string_view line, int number) {
+    return fmt::format("{}{}\n", fmt::format(fmt::runtime(prefix), number * 7), line);
+  });
+  CHECK(describe(dump_in(logged)) == describe(dump_in(plain)));
+}
+
+TEST_CASE("a dump survives JSON logs, line ends and lost white space") {
+  const std::string plain = dialect_sample("jstack-l-jdk25.txt");
+  const std::string escaped = replaced(replaced(plain, "\"", "\\\""), "\t", "\\t");
+  const std::string docker = each_line(escaped, [](std::string_view line, int) {
+    return fmt::format("{{\"log\":\"{}\\n\",\"stream\":\"stdout\"}}\n", line);
+  });
+  const std::string one_record = fmt::format("{{\"message\":\"{}\"}}\n", replaced(escaped, "\n", "\\n"));
+  const std::string text =
+      GENERATE_COPY(docker, one_record, "{\"message\":\"started\"}\n" + plain, replaced(plain, "\n", "\r\n"),
+                    replaced(plain, "\n", "\r"), replaced(plain, "\t", "#011"), replaced(plain, "\t", "\xC2\xA0 "),
+                    replaced(replaced(plain, "\n\n", "\n"), "\t", ""), plain.substr(0, plain.size() - 2));
+  CAPTURE(text.substr(0, 80));
+  CHECK(describe(dump_in(text)) == describe(dump_in(plain)));
+}
+
+TEST_CASE("several dumps in a file are several dumps, with equal stacks shared") {
+  const std::string one =
+      dialect_sample(GENERATE("jstack-jdk8.txt", "jstack-F-jdk8.txt", "threadinfo-jdk8.txt", "tomcat-jdk17.txt",
+                              "jcmd-jdk25.txt", "jcmd-jdk25.json", "actuator-boot3-jdk21.json.gz"));
+  const std::vector<ThreadDump> dumps = dumps_in(one + one + one);
+  REQUIRE(dumps.size() == 3);
+  CHECK(describe(dumps[0]) == describe(dump_in(one)));
+  CHECK(describe(dumps[2]) == describe(dumps[0]));
+  CHECK(dumps[2].threads[1].stack.data() == dumps[0].threads[1].stack.data());
+}
+
+TEST_CASE("a thread born between two dumps without banners belongs to the second") {
+  const std::string one = dialect_sample("threadinfo-jdk8.txt");
+  const std::vector<ThreadDump> dumps = dumps_in(one + "\"young\" Id=99 RUNNABLE\n\n" + one);
+  REQUIRE(dumps.size() == 2);
+  CHECK(dumps[1].threads.front().name == "young");
+  CHECK(dumps[1].threads.size() == dumps[0].threads.size() + 1);
+}
+
+TEST_CASE("threads logged far apart are not one dump") {
+  const std::string log = each_line(std::string(30, '\n'), [](std::string_view, int) { return "INFO served\n"; });
+  CHECK(dumps_in("\"a\" Id=1 BLOCKED on a.B@1 owned by \"b\" Id=2\n\n" + log +
+                 "\"b\" Id=2 BLOCKED on a.B@2 owned by \"a\" Id=1\n")
+            .size() == 2);
+}
+
+TEST_CASE("other output inside a dump is counted and joins no stack") {
+  const std::string plain = dialect_sample("jstack-l-jdk25.txt");
+  const std::size_t depth = thread_named(dump_in(plain), "second").stack.size();
+  const std::string trace = "java.io.IOException: reset\n\tat x.Y.read(Y.java:1)\n\tat x.Y.run(Y.java:2)\n";
+
+  const ThreadDump line = dump_in(with_line_before(plain, "\t- waiting to lock", "INFO served\n") + "INFO later\n");
+  CHECK(line.unread_lines == 1);
+  CHECK(thread_named(line, "second").stack.size() == depth);
+
+  const ThreadDump within = dump_in(with_line_before(plain, "\t- waiting to lock", trace));
+  CHECK(thread_named(within, "second").stack.size() == 1);
+  CHECK(thread_named(within, "second").stack_is_cut);
+  CHECK(locks_of(thread_named(within, "second")) == locks_of(thread_named(dump_in(plain), "second")));
+
+  const ThreadDump between = dump_in(with_line_before(plain, "\"says", trace));
+  CHECK(between.unread_lines == 3);
+  CHECK(thread_named(between, "second").stack.size() == depth);
+  CHECK_FALSE(thread_named(between, "second").stack_is_cut);
+}
+
+TEST_CASE("text that is no dump gives none") {
+  const std::string text = GENERATE(
+      std::string(), std::string(100, '\0'),
+      "top - 10:00:00 up 1 day\n  PID USER      PR  NI\n 4711 app       20   0\n",
+      "10:00 ERROR failed\njava.lang.IllegalStateException: no\n\tat a.B.c(B.java:1)\n\tat a.B.main(B.java:2)\n",
+      "10:00 INFO closed issue #12 \"slow start\"\n10:01 INFO \"GET /\" id=5 tid=7 200\n", "Full thread dump follows\n",
+      R"({"threads": [{"name": "main"}]})", "[1, 2]");
+  CHECK(dumps_in(text).empty());
+}
+
+TEST_CASE("a dump cut anywhere is never taken for whole, and invents no lock") {
+  const std::string file = GENERATE("jstack-l-jdk25.txt", "jstack-jdk8.txt", "jcmd-jdk25.json", "jcmd-jdk25.txt",
+                                    "threadinfo-jdk8.txt", "jhsdb-jdk17.txt");
+  const std::string text = dialect_sample(file);
+  const ThreadDump whole = dump_in(text);
+  const bool marks_its_end = whole.dialect == "hotspot" || whole.dialect == "jcmd-json";
+  for (std::size_t size = 0; size < text.size(); size += 13) {
+    CAPTURE(file, size);
+    for (const ThreadDump& dump : dumps_in(text.substr(0, size))) {
+      const bool is_at_line_end = text[size - 1] == '\n' || text[size] == '\n' || text[size - 1] <= ' ';
+      if (dump.threads.size() < whole.threads.size() && (marks_its_end || !is_at_line_end)) {
+        REQUIRE((dump.is_cut || dump.is_selection));
+      }
+      for (const DumpedThread& thread : dump.threads) {
+        const DumpedThread& full = thread_named(whole, thread.name);
+        const auto is_real = [&full](const HeldLock& held) {
+          return std::ranges::any_of(full.held, [&](const HeldLock& real) { return real.lock.id == held.lock.id; });
+        };
+        const bool lost_frames = thread.stack.size() < full.stack.size();
+        if (std::ranges::all_of(thread.held, is_real) && (!lost_frames || thread.stack_is_cut)) continue;
+        FAIL(thread.name << ": " << locks_of(thread));
+      }
+    }
+  }
+}
+
+TEST_CASE("a dump that lost threads in its middle or at its start says so") {
+  std::string text = dialect_sample("jstack-l-jdk25.txt");
+  CHECK(dump_in(text.substr(text.find("\"first\""))).is_selection);
+  CHECK_FALSE(dump_in(text.substr(text.find("\"main\""))).is_selection);
+  text.erase(text.find("\"first\""), text.find("\"second\"") - text.find("\"first\""));
+  CHECK(dump_in(text).is_cut);
+}
+
+TEST_CASE("input past a limit is refused or passed over") {
+  CHECK_THROWS_WITH(dumps_in("{\"threadDump\":" + std::string(limits::kJsonDepth, '[')),
+                    ContainsSubstring("limit of 64"));
+  CHECK_THROWS_WITH(dumps_in(R"({"threadDump": {"time": oops, "more": 1}})"), ContainsSubstring("test.txt: byte 25"));
+
+  const std::string huge = "\tat " + std::string(limits::kThreadDumpLineBytes, 'x') + ".run(X.java:1)\n";
+  const ThreadDump dump = dump_in(with_line_before(dialect_sample("jstack-jdk8.txt"), "\t- waiting to lock", huge));
+  CHECK(dump.unread_lines == 1);
+  CHECK(thread_named(dump, "second").stack_is_cut);
+}
+
+}  // namespace
+}  // namespace dumpsleuth::testing

@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+
+#include <iterator>
+
+#include "analyzers/secrets.h"
+#include "analyzers/stacks/frames.h"
+#include "analyzers/stacks/per_stack.h"
+#include "src/output/escape.h"
+#include "src/reports/thread_groups.h"
+#include "src/threads/listings.h"
+
+namespace dumpsleuth {
+namespace {
+
+using Threads = std::span<const DumpedThread* const>;
+
+std::string names_in_short(Threads threads) {
+  std::vector<std::string_view> names;
+  for (const DumpedThread* thread : threads) names.push_back(thread->name);
+  return without_secrets(name_pattern(names));
+}
+
+std::string lock_text(const ContendedLock& contended, const ThreadDump& dump) {
+  const LockRef& lock = contended.lock;
+  if (dump.lock_ids_are_addresses) return fmt::format("{} {:#x}", lock.class_name, lock.id);
+  return fmt::format("{}@{:x}", lock.class_name, lock.id);
+}
+
+class TextListing {
+ public:
+  TextListing(bool with_idle, const Style& style) : with_idle_(with_idle), style_(style) {}
+
+  void add(const GroupedDump& grouped) {
+    if (!text_.empty()) text_ += '\n';
+    add_heading(grouped);
+    add_locks(grouped);
+    std::vector<const DumpedThread*> idle;
+    for (const StackGroup& group : grouped.groups) {
+      if (group.is_idle && !with_idle_) {
+        idle.insert(idle.end(), group.threads.begin(), group.threads.end());
+      } else {
+        add_group(group);
+      }
+    }
+    if (idle.empty()) return;
+    const std::string line = fmt::format("{} not shown: {}. --idle lists them.", counted(idle.size(), "idle thread"),
+                                         inert(names_in_short(idle)));
+    text_ += fmt::format("\n{}\n", style_.paint(Ink::Dim, line));
+  }
+
+  std::string take() { return std::move(text_); }
+
+ private:
+  void add_heading(const GroupedDump& grouped) {
+    const ThreadDump& dump = *grouped.dump;
+    const std::size_t total = dump.threads.size() + dump.mounted.size();
+    const std::string share = grouped.matched == total ? "" : with_commas(grouped.matched) + " of ";
+    const std::string heading =
+        fmt::format("{} ({}{}{}): {}{} in {}", place(dump.file, dump.line), dump.dialect, dump.time.empty() ? "" : ", ",
+                    dump.time, share, counted(total, "thread"), counted(grouped.groups.size(), "group"));
+    text_ += style_.paint(Ink::Bold, inert(without_secrets(heading))) + '\n';
+  }
+
+  void add_locks(const GroupedDump& grouped) {
+    if (grouped.locks.empty()) return;
+    Table table{.columns = {{"Lock"}, {"Held by"}, {"Waiting", true}, {"Waiters"}}};
+    for (const ContendedLock& lock : grouped.locks) {
+      const std::string holder = lock.holder == nullptr ? "(not shown)" : names_in_short({&lock.holder, 1});
+      table.rows.push_back(
+          {lock_text(lock, *grouped.dump), holder, with_commas(lock.waiters.size()), names_in_short(lock.waiters)});
+    }
+    text_ += '\n' + text_table(table, style_);
+  }
+
+  void add_group(const StackGroup& group) {
+    const DumpedThread& first = group.first();
+    const Ink ink = first.state == ThreadState::Blocked ? Ink::Red : Ink::Yellow;
+    fmt::format_to(std::back_inserter(text_), "\n{} {}: {}",
+                   style_.paint(Ink::Bold, counted(group.threads.size(), "thread")),
+                   style_.paint(ink, to_string(first.state)), inert(names_in_short(group.threads)));
+    if (first.line != 0) text_ += style_.paint(Ink::Dim, fmt::format(" (line {})", first.line));
+    text_ += '\n';
+    text_ += stack_texts_.get(first.stack, [this](Stack stack) { return stack_text(stack); });
+    if (first.stack_is_cut) text_ += "    ...\n";
+  }
+
+  std::string stack_text(Stack stack) const {
+    std::string text;
+    for (const Frame& frame : stack) {
+      const Ink ink = style_.colour && is_application_frame(frame) ? Ink::Cyan : Ink::Plain;
+      text.append("    at ").append(style_.paint(ink, inert(to_string(frame)))).append("\n");
+    }
+    return text;
+  }
+
+  bool with_idle_;
+  Style style_;
+  PerStack<std::string> stack_texts_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string place(std::string_view file, std::uint32_t line) {
+  return line == 0 ? std::string(file) : fmt::format("{}:{}", file, line);
+}
+
+std::string text_listing(std::span<const GroupedDump> dumps, bool with_idle, const Style& style) {
+  TextListing listing(with_idle, style);
+  for (const GroupedDump& grouped : dumps) listing.add(grouped);
+  return listing.take();
+}
+
+}  // namespace dumpsleuth
