@@ -81,7 +81,9 @@ LockRef parse_lock(std::string_view text, DumpStorage& storage) {
     const std::string_view inside = before(text, ">");
     if (contains(inside, "@")) return parse_identity(inside, storage);
     if (!contains(inside, " ")) lock.id = hex_at(inside).value_or(0);  // Else "<no object reference available>".
-    text = trim(after(text, ">"));
+    text = after(text, ">");
+    skip(text, ",");
+    text = trim(text);
   } else if (!text.starts_with('(')) {
     return parse_identity(first_word(text), storage);
   }

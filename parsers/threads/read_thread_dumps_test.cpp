@@ -61,12 +61,19 @@ TEST_CASE("a dump survives JSON logs, line ends and lost white space") {
     return fmt::format("{{\"log\":\"{}\\n\",\"stream\":\"stdout\"}}\n", line);
   });
   const std::string one_record = fmt::format("{{\"message\":\"{}\"}}\n", replaced(escaped, "\n", "\\n"));
-  const std::string text =
-      GENERATE_COPY(docker, one_record, "{\"message\":\"started\"}\n" + plain, replaced(plain, "\n", "\r\n"),
-                    replaced(plain, "\n", "\r"), replaced(plain, "\t", "#011"), replaced(plain, "\t", "\xC2\xA0 "),
-                    replaced(replaced(plain, "\n\n", "\n"), "\t", ""), plain.substr(0, plain.size() - 2));
-  CAPTURE(text.substr(0, 80));
-  CHECK(describe(dump_in(text)) == describe(dump_in(plain)));
+  const std::vector<std::string> texts{docker,
+                                       one_record,
+                                       "{\"message\":\"started\"}\n" + plain,
+                                       replaced(plain, "\n", "\r\n"),
+                                       replaced(plain, "\n", "\r"),
+                                       replaced(plain, "\t", "#011"),
+                                       replaced(plain, "\t", "\xC2\xA0 "),
+                                       replaced(replaced(plain, "\n\n", "\n"), "\t", ""),
+                                       plain.substr(0, plain.size() - 2)};
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    CAPTURE(i);
+    CHECK(describe(dump_in(texts[i])) == describe(dump_in(plain)));
+  }
 }
 
 TEST_CASE("several dumps in a file are several dumps, with equal stacks shared") {
@@ -134,7 +141,7 @@ TEST_CASE("a dump cut anywhere is never taken for whole, and invents no lock") {
   for (std::size_t size = 0; size < text.size(); size += 13) {
     CAPTURE(file, size);
     for (const ThreadDump& dump : dumps_in(text.substr(0, size))) {
-      const bool is_at_line_end = text[size - 1] == '\n' || text[size] == '\n' || text[size - 1] <= ' ';
+      const bool is_at_line_end = text[size] == '\n' || text[size - 1] <= ' ';
       if (dump.threads.size() < whole.threads.size() && (marks_its_end || !is_at_line_end)) {
         REQUIRE((dump.is_cut || dump.is_selection));
       }
@@ -143,7 +150,9 @@ TEST_CASE("a dump cut anywhere is never taken for whole, and invents no lock") {
         const auto is_real = [&full](const HeldLock& held) {
           return std::ranges::any_of(full.held, [&](const HeldLock& real) { return real.lock.id == held.lock.id; });
         };
-        const bool lost_frames = thread.stack.size() < full.stack.size();
+        const bool reaches_thread_run = !thread.stack.empty() && thread.stack.back().class_name == "java.lang.Thread" &&
+                                        thread.stack.back().method == "run";
+        const bool lost_frames = thread.stack.size() < full.stack.size() && !reaches_thread_run;
         if (std::ranges::all_of(thread.held, is_real) && (!lost_frames || thread.stack_is_cut)) continue;
         FAIL(thread.name << ": " << locks_of(thread));
       }

@@ -126,8 +126,8 @@ void drop_reentries(std::vector<HeldLock>& held) {
   };
   std::ranges::sort(held, {}, [&](const HeldLock& lock) { return std::pair(identity(lock), -lock.frame); });
   held.erase(std::ranges::unique(held, {}, identity).begin(), held.end());
-  std::ranges::sort(
-      held, {}, [](const HeldLock& lock) { return std::tuple(!lock.is_monitor, lock.frame, lock.line, lock.lock.id); });
+  std::ranges::sort(held, {},
+                    [](const HeldLock& lock) { return std::tuple(!lock.is_monitor, lock.frame, lock.lock.id); });
 }
 
 }  // namespace

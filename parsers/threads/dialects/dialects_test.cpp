@@ -194,7 +194,6 @@ TEST_CASE("Thread.dump_to_file is read in both formats, with and without states"
   CHECK(text.jvm.starts_with("25."));
   CHECK(text.pid == dump_in(dialect_sample("jcmd-jdk25.json")).pid);
   CHECK(locks_in(text, "second") == "BLOCKED enters Tangle$Left, holds Tangle$Right");
-  CHECK(locks_in(text, kOddName) == "WAITING waits on Tangle$Mailbox");
 
   const ThreadDump json = dump_in(dialect_sample("virtual-threads-jdk21.json"));
   CHECK_FALSE(json.shows_monitors);

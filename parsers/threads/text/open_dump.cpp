@@ -141,7 +141,7 @@ void OpenDump::close() {
   if (!is_finished) {
     state_.entry->thread.stack_is_cut = true;
     // The lines under the innermost frame say which monitor is only awaited, and they may be incomplete.
-    if (stack().size() <= 1) state_.entry->thread.held.clear();
+    if (stack().size() <= 1 && !state_.entry->thread.wait) state_.entry->thread.held.clear();
   }
   end_thread();
   state_.report.apply_to(state_.dump);

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t kLongestPrefix = 400;
 constexpr int kLinesOfAName = 16;
+constexpr std::string_view kCodeFence = "```";
 
 // The banners that are looked for behind a log's prefix. This runs for each byte of an ordinary log.
 bool starts_like_a_banner(std::string_view text) {
@@ -35,7 +36,7 @@ bool starts_like_a_banner(std::string_view text) {
 // Whether a line without a line end can be told to be whole. Most others could have lost digits.
 bool ends_visibly(std::string_view line) {
   return line.ends_with(')') || line.ends_with("None") || line.ends_with("...") || line.ends_with("-----") ||
-         line.starts_with("JNI global ref") || line == "```";
+         line.starts_with("JNI global ref") || line == kCodeFence;
 }
 
 class TextReader {
@@ -45,7 +46,7 @@ class TextReader {
   void read() {
     while (lines_.advance()) {
       const std::string_view line = lines_.text();
-      if (line.empty()) {
+      if (line.empty() && (lines_.has_line_end() || dump_.follows_blank())) {
         dump_.note_blank_line();
       } else if (dump_.entry() != nullptr && dump_.entry()->takes_frames() && dump_.stack().add_if_expected(line)) {
         dump_.note_read_line();
@@ -54,6 +55,7 @@ class TextReader {
       } else if (line.size() <= limits::kThreadDumpLineBytes && read_line(line)) {
         dump_.note_read_line();
       } else {
+        if (!lines_.has_line_end() && line != kCodeFence) dump_.note_half_line();
         pass_over(line);
       }
     }
