@@ -5,6 +5,7 @@
 #include <span>
 #include <stdexcept>
 
+#include "analyzers/words.h"
 #include "parsers/error.h"
 #include "parsers/evidence.h"
 #include "src/exit_status.h"

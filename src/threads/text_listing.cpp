@@ -5,8 +5,8 @@
 #include "analyzers/secrets.h"
 #include "analyzers/stacks/frames.h"
 #include "analyzers/stacks/per_stack.h"
+#include "analyzers/words.h"
 #include "src/output/escape.h"
-#include "src/reports/thread_groups.h"
 #include "src/threads/listings.h"
 
 namespace dumpsleuth {
@@ -14,10 +14,12 @@ namespace {
 
 using Threads = std::span<const DumpedThread* const>;
 
-std::string names_in_short(Threads threads) {
-  std::vector<std::string_view> names;
-  for (const DumpedThread* thread : threads) names.push_back(thread->name);
-  return without_secrets(name_pattern(names));
+std::string short_names(Threads threads) {
+  // Masked first, since a pattern's stars could break up what marks a secret.
+  std::vector<std::string> masked;
+  masked.reserve(threads.size());
+  for (const DumpedThread* thread : threads) masked.push_back(without_secrets(thread->name));
+  return names_in_short(std::vector<std::string_view>(masked.begin(), masked.end()));
 }
 
 std::string lock_text(const ContendedLock& contended, const ThreadDump& dump) {
@@ -44,7 +46,7 @@ class TextListing {
     }
     if (idle.empty()) return;
     const std::string line = fmt::format("{} not shown: {}. --idle lists them.", counted(idle.size(), "idle thread"),
-                                         inert(names_in_short(idle)));
+                                         inert(short_names(idle)));
     text_ += fmt::format("\n{}\n", style_.paint(Ink::Dim, line));
   }
 
@@ -65,9 +67,9 @@ class TextListing {
     if (grouped.locks.empty()) return;
     Table table{.columns = {{"Lock"}, {"Held by"}, {"Waiting", true}, {"Waiters"}}};
     for (const ContendedLock& lock : grouped.locks) {
-      const std::string holder = lock.holder == nullptr ? "(not shown)" : names_in_short({&lock.holder, 1});
+      const std::string holder = lock.holder == nullptr ? "(not shown)" : short_names({&lock.holder, 1});
       table.rows.push_back(
-          {lock_text(lock, *grouped.dump), holder, with_commas(lock.waiters.size()), names_in_short(lock.waiters)});
+          {lock_text(lock, *grouped.dump), holder, with_commas(lock.waiters.size()), short_names(lock.waiters)});
     }
     text_ += '\n' + text_table(table, style_);
   }
@@ -77,7 +79,7 @@ class TextListing {
     const Ink ink = first.state == ThreadState::Blocked ? Ink::Red : Ink::Yellow;
     fmt::format_to(std::back_inserter(text_), "\n{} {}: {}",
                    style_.paint(Ink::Bold, counted(group.threads.size(), "thread")),
-                   style_.paint(ink, to_string(first.state)), inert(names_in_short(group.threads)));
+                   style_.paint(ink, to_string(first.state)), inert(short_names(group.threads)));
     if (first.line != 0) text_ += style_.paint(Ink::Dim, fmt::format(" (line {})", first.line));
     text_ += '\n';
     text_ += stack_texts_.get(first.stack, [this](Stack stack) { return stack_text(stack); });

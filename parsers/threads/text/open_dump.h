@@ -47,8 +47,8 @@ class OpenDump {
   void note_blank_line() { state_.follows_blank = true; }
   void note_unread_line();
   bool follows_blank() const { return state_.follows_blank; }
-  // The text ends in the middle of a line, which matters unless other output has already followed the dump.
-  void note_half_line() { state_.has_half_line = state_.pending_unread == 0; }
+  // The text ends in the middle of a line, which matters unless other output has already followed the last thread.
+  void note_half_line() { state_.has_half_line = state_.pending_unread == 0 || !state_.entry; }
 
   // Hands the dump to the list.
   void close();
