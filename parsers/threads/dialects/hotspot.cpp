@@ -32,6 +32,7 @@ bool read_hotspot_banner(std::string_view line, OpenDump& dump) {
 // The report's stacks repeat the dump's, so they are read only when the report was pasted alone.
 bool read_report_line(std::string_view line, OpenDump& dump) {
   DeadlockReport& report = dump.report();
+  if (!report.has_started() && !line.starts_with('F')) return false;
   if (DeadlockReport::starts_at(line) && report.is_finished()) return false;
   if (report.read_line(line, dump.lines().number(), dump.storage())) {
     dump.end_thread();

@@ -17,6 +17,7 @@ class DeadlockReport {
   // False when the line is no part of the report.
   bool read_line(std::string_view line, std::uint32_t number, DumpStorage& storage);
 
+  bool has_started() const { return part_ != Part::NotStarted; }
   // Whether the report is repeating the stacks of the threads that it listed.
   bool is_in_stacks() const { return part_ == Part::Stacks; }
   bool is_finished() const { return part_ == Part::Finished; }

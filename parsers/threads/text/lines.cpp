@@ -26,7 +26,8 @@ std::optional<std::string_view> after_shape(std::string_view line, std::string_v
         return std::nullopt;
       }
       skip_while(sample, is_word_character);
-    } else if (skip(line, sample.substr(0, 1))) {
+    } else if (line.front() == sample.front()) {
+      line.remove_prefix(1);
       sample.remove_prefix(1);
     } else {
       return std::nullopt;

@@ -1,10 +1,12 @@
 #include "parsers/threads/text/read_text.h"
 
 #include <algorithm>
+#include <array>
 #include <string>
 
 #include "parsers/limits.h"
 #include "parsers/threads/dialects/dialects.h"
+#include "parsers/threads/java_text.h"
 #include "parsers/threads/scan.h"
 #include "parsers/threads/text/entry_lines.h"
 
@@ -15,23 +17,8 @@ constexpr std::size_t kLongestPrefix = 400;
 constexpr int kLinesOfAName = 16;
 constexpr std::string_view kCodeFence = "```";
 
-// The banners that are looked for behind a log's prefix. This runs for each byte of an ordinary log.
-bool starts_like_a_banner(std::string_view text) {
-  switch (text.front()) {
-    case 'F':
-      return text.starts_with("Full thread dump") || DeadlockReport::starts_at(text);
-    case 'A':
-      return text.starts_with("Attaching to");
-    case '0':
-      return text.starts_with("0SECTION");
-    case '-':
-      return text.starts_with("----- pid");
-    case ':':
-      return text.starts_with("::: {");
-    default:
-      return false;
-  }
-}
+// Banners that are looked for behind a log's prefix. Other dialects are found there by their first thread.
+constexpr std::array<std::string_view, 3> kLoggedBanners{"Full thread dump", "Found one Java-level", "Attaching to"};
 
 // Whether a line without a line end can be told to be whole. Most others could have lost digits.
 bool ends_visibly(std::string_view line) {
@@ -48,7 +35,7 @@ class TextReader {
       const std::string_view line = lines_.text();
       if (line.empty() && (lines_.has_line_end() || dump_.follows_blank())) {
         dump_.note_blank_line();
-      } else if (dump_.entry() != nullptr && dump_.entry()->takes_frames() && dump_.stack().add_if_expected(line)) {
+      } else if (read_plain_frame(line)) {
         dump_.note_read_line();
       } else if (!lines_.has_line_end() && !ends_visibly(line)) {
         dump_.note_half_line();
@@ -63,6 +50,14 @@ class TextReader {
   }
 
  private:
+  // Most lines of most dumps.
+  bool read_plain_frame(std::string_view line) {
+    if (dump_.entry() == nullptr || !dump_.entry()->takes_frames()) return false;
+    if (dump_.stack().add_if_expected(line)) return true;
+    return line.starts_with("at ") && line.size() <= limits::kThreadDumpLineBytes &&
+           dump_.stack().add(line, parse_frame);
+  }
+
   bool read_line(std::string_view line) {
     return continue_dump(line) || start_something(line) || read_header_of_several_lines(line) || read_behind_prefix();
   }
@@ -132,16 +127,24 @@ class TextReader {
 
   bool read_behind_prefix() {
     const std::string_view line = lines_.with_prefix();
-    const std::size_t first_quote = line.find('"');
-    for (std::size_t size = 1; size < std::min(line.size(), kLongestPrefix); ++size) {
-      const std::string_view rest = line.substr(size);
-      const bool is_numbered_name = rest.front() == '#' && first_quote != kNowhere && !is_in_dump();
-      if (size != first_quote && !is_numbered_name && !starts_like_a_banner(rest)) continue;
-      const Lines unchanged = lines_;
-      lines_.learn_prefix(size);
-      if (start_something(rest)) return true;
-      lines_ = unchanged;
+    const std::string_view start = line.substr(0, kLongestPrefix);
+    for (const std::string_view banner : kLoggedBanners) {
+      if (read_from(start.find(banner))) return true;
     }
+    const std::size_t quote = start.find('"');
+    if (quote == kNowhere) return false;
+    const auto read_header_from = [&](std::size_t at) {
+      return at != kNowhere && dialect_of_header(line.substr(at)) != nullptr && read_from(at);
+    };
+    return read_header_from(quote) || (!is_in_dump() && read_header_from(start.rfind('#', quote)));
+  }
+
+  bool read_from(std::size_t prefix_size) {
+    if (prefix_size == 0 || prefix_size == kNowhere) return false;
+    const Lines unchanged = lines_;
+    lines_.learn_prefix(prefix_size);
+    if (start_something(lines_.text())) return true;
+    lines_ = unchanged;
     return false;
   }
 
