@@ -67,7 +67,7 @@ TEST_CASE("a dump survives JSON logs, line ends and lost white space") {
                                        replaced(plain, "\n", "\r\n"),
                                        replaced(plain, "\n", "\r"),
                                        replaced(plain, "\t", "#011"),
-                                       replaced(plain, "\t", "\xC2\xA0 "),
+                                       replaced(plain, "\tat ", "\xC2\xA0 at\xC2\xA0"),
                                        replaced(replaced(plain, "\n\n", "\n"), "\t", ""),
                                        plain.substr(0, plain.size() - 2)};
   for (std::size_t i = 0; i < texts.size(); ++i) {

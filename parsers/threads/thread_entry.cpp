@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 #include <unordered_set>
+#include <utility>
 
 namespace dumpsleuth::threads {
 namespace {
@@ -139,6 +140,10 @@ DumpedThread settle(ThreadEntry entry) {
   if (thread.state == ThreadState::Unknown || is_vague) thread.state = derived_state(entry, pause);
   if (!thread.stack.empty() && thread.stack.back().class_name.starts_with("java.lang.VirtualThread")) {
     thread.is_virtual = thread.is_virtual || thread.stack.back().method == "run";
+  }
+
+  for (HeldLock& held : thread.held) {
+    if (std::cmp_greater_equal(held.frame, thread.stack.size())) held.frame = -1;  // JSON can give any depth.
   }
 
   if (thread.wait) {

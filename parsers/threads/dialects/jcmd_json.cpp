@@ -58,6 +58,7 @@ class JcmdListener final : public JsonListener {
       thread.is_virtual = value == "true";
     } else if (key == "state") {
       thread.state = parse_state(value);
+      if (thread.state == ThreadState::Unknown) ++dump_.unread_lines;
       dump_.shows_monitors = true;
     } else if (key == "blockedOn") {
       set_wait(WaitKind::MonitorEntry, value);

@@ -39,12 +39,11 @@ std::optional<std::string_view> after_shape(std::string_view line, std::string_v
   return line;
 }
 
-// Indentation in disguise: syslog's escaped tab, a web page's no-break space, the byte-order mark of a file that was
-// appended, and a terminal's colour.
+// Indentation in disguise: syslog's escaped tab, the byte-order mark of an appended file, and a terminal's colour.
 std::string_view without_indentation(std::string_view line) {
   while (!line.empty() && !is_letter(line.front())) {
-    const bool skipped = skip(line, "#011") || skip(line, "\xC2\xA0") || skip(line, "\xEF\xBB\xBF") ||
-                         (line.starts_with("\x1b[") && skip_past(line, "m"));
+    const bool skipped =
+        skip(line, "#011") || skip(line, "\xEF\xBB\xBF") || (line.starts_with("\x1b[") && skip_past(line, "m"));
     if (!skipped) break;
     line = trim(line);
   }
