@@ -40,3 +40,5 @@ include(cmake/page_assets.cmake)
 
 add_executable(dumpsleuth src/main.cpp)
 target_link_libraries(dumpsleuth PRIVATE src)
+
+include(cmake/install.cmake)
