@@ -8,9 +8,13 @@
   <description>Programs that hang on purpose. lab.py runs them.</description>
 
   <modules>
+    <module>commons-pool</module>
     <module>dubbo</module>
+    <module>http</module>
+    <module>jdbc</module>
     <module>jdk</module>
     <module>jedis</module>
+    <module>mongodb</module>
     <module>spring-boot</module>
   </modules>
 
