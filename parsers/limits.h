@@ -29,6 +29,8 @@ inline constexpr std::size_t kThreadDumpLineBytes = 65'536;  // A longer line is
 inline constexpr std::size_t kClassDepth = 1'000;
 inline constexpr std::size_t kInheritedFields = 50'000'000;  // Summed over all classes.
 inline constexpr std::size_t kHeapSegments = 2'000'000;
+inline constexpr std::size_t kGraphObjects = 1'000'000'000;  // For `heap path` and `heap retained`.
+inline constexpr std::size_t kGraphReferences = 4'000'000'000;
 inline constexpr std::size_t kNameBytes = 65'535;  // The JVM's own limit.
 
 // JSON

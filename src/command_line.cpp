@@ -7,6 +7,7 @@
 #include <new>
 #include <optional>
 
+#include "src/commands/heap.h"
 #include "src/commands/threads.h"
 #include "src/exit_status.h"
 #include "src/output/output.h"
@@ -121,6 +122,63 @@ void declare_threads(CommandLine& line) {
       ->check(CLI::Range(1, 1'000'000'000).description(""));
 }
 
+// Adds what all `heap` commands take. `limit` says what --limit counts.
+Command<HeapOptions> with_heap_options(Command<HeapOptions> command, const std::string& limit) {
+  auto [app, options] = command;
+  app.add_option("HEAP", options.file, "An hprof or a heap.json")->required()->type_name("");
+  app.add_option("-n,--limit", options.limit, limit + "; 0 for all")
+      ->type_name("N")
+      ->check(CLI::Range(0, 1 << 30).description(""));
+  add_choice(app, "--format", options.format, "The form of the answer",
+             {{"text", HeapFormat::Text}, {"json", HeapFormat::Json}});
+  add_output(app, options.output);
+  return command;
+}
+
+Command<HeapOptions> with_target(Command<HeapOptions> command) {
+  command.app
+      .add_option("TARGET", command.options.target, "An address as jstack or MAT print it, a class, or a thread's name")
+      ->required()
+      ->type_name("");
+  return command;
+}
+
+void declare_heap(CommandLine& line) {
+  CLI::App& heap = *line.root().add_subcommand("heap", "Look inside a heap, and find what fills it");
+  heap.require_subcommand(0, 1);
+  heap.footer("Examples:\n  dumpsleuth heap retained heap.hprof\n  dumpsleuth heap inspect heap.hprof 0xfff720c8");
+
+  const auto histogram = with_heap_options(
+      line.add(heap, "histogram", "Count instances and bytes by class, or what grew", run_heap_histogram,
+               {"dumpsleuth heap histogram heap.hprof --filter '^redis'",
+                "dumpsleuth heap histogram before.hprof after.hprof"}),
+      "Classes to list (default: 25, and all in JSON)");
+  histogram.app.add_option("LATER", histogram.options.later_file, "A later heap of the same program")->type_name("");
+  histogram.app.add_option("--filter", histogram.options.filter, "Only classes whose name has a match")
+      ->type_name("REGEX");
+
+  const auto inspect = with_target(with_heap_options(
+      line.add(
+          heap, "inspect", "Show an object's fields, or a thread's frames and locals", run_heap_inspect,
+          {"dumpsleuth heap inspect heap.hprof 0xfff720c8", "dumpsleuth heap inspect heap.hprof JedisPool --depth 3",
+           "dumpsleuth heap inspect heap.hprof http-nio-8080-exec-1"}),
+      "Instances, and elements of each collection, to show (default: 10)"));
+  inspect.app.add_option("-d,--depth", inspect.options.depth, "Levels of fields to show (default: 2)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 100).description(""));
+  inspect.app.add_flag("--show-secrets", inspect.options.show_secrets, "Show passwords, and the content of buffers");
+
+  with_target(with_heap_options(line.add(heap, "referrers", "List what points at an object", run_heap_referrers,
+                                         {"dumpsleuth heap referrers heap.hprof 0xfff720c8"}),
+                                "Instances, and referrers of one kind, to list (default: 5)"));
+  with_target(with_heap_options(line.add(heap, "path", "Find the shortest strong paths from GC roots", run_heap_path,
+                                         {"dumpsleuth heap path heap.hprof 0xfff720c8"}),
+                                "Paths to list (default: 3)"));
+  with_heap_options(line.add(heap, "retained", "Find where memory accumulates", run_heap_retained,
+                             {"dumpsleuth heap retained java_pid4711.hprof"}),
+                    "Objects and classes to list (default: 10)");
+}
+
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv) {
@@ -128,6 +186,7 @@ int run_command_line(int argc, const char* const* argv) {
   try {
     CommandLine line;
     declare_threads(line);
+    declare_heap(line);
     return line.run(argc, argv);
   } catch (const std::bad_alloc&) {
     print_diagnostic("out of memory");

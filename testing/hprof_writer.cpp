@@ -69,9 +69,9 @@ ObjectId HprofWriter::add_instance(ObjectId type, const std::vector<std::uint64_
   return id;
 }
 
-ObjectId HprofWriter::add_array(const std::vector<ObjectId>& elements, ObjectId id) {
-  const ObjectId type = shared_class("[Ljava/lang/Object;", {});
-  id = start_object(Tag::ObjectArray, id);
+ObjectId HprofWriter::add_array(const std::vector<ObjectId>& elements, ObjectId type) {
+  if (type == 0) type = shared_class("[Ljava/lang/Object;", {});
+  const ObjectId id = start_object(Tag::ObjectArray, 0);
   add_bytes(u4(elements.size()) + id_bytes(type));
   for (const ObjectId element : elements) add_bytes(id_bytes(element));
   return id;

@@ -37,7 +37,8 @@ class HprofWriter {
                      const std::vector<Field>& statics = {}, ObjectId id = 0);
   // `values` are in the order of the record: the class's own fields, then its superclass's.
   ObjectId add_instance(ObjectId type, const std::vector<std::uint64_t>& values = {}, ObjectId id = 0);
-  ObjectId add_array(const std::vector<ObjectId>& elements, ObjectId id = 0);
+  // An Object[], unless `type` is given.
+  ObjectId add_array(const std::vector<ObjectId>& elements, ObjectId type = 0);
   ObjectId add_primitives(Type element, std::string_view bytes);
   // A compact string; `coder` 1 is UTF-16.
   ObjectId add_string(std::string_view bytes, int coder = 0);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "parsers/heap/heap.h"
+#include "parsers/heap/heap_contents.h"
 
 namespace dumpsleuth {
 
@@ -23,7 +24,7 @@ struct ObjectFacts {
 };
 
 // A heap put together from separate facts, as heap.json and MAT exports give them. All else is unknown.
-class FactHeap : public Heap {
+class FactHeap : public Heap, private HeapContents {
  public:
   HeapSource& edit_source() { return source_; }
   // The class of that name, added on first use. Classes that share a name need `add_class`.
@@ -63,8 +64,18 @@ class FactHeap : public Heap {
   Listing<ObjectId> objects_with(std::span<const std::string_view> fields) const override;
   Listing<Reference> referrers(std::span<const ObjectId> targets, std::size_t most) const override;
   std::string how_to_get(Need need) const override;
+  const HeapContents* contents() const override { return this; }
 
  private:
+  bool is_whole_heap() const override { return false; }
+  std::vector<ClassTotal> class_totals() const override;
+  std::vector<ObjectId> instances_of(std::span<const HeapClass* const> types, std::size_t most) const override;
+  std::optional<ObjectDetails> details(ObjectId object, std::size_t most_elements) const override;
+  std::optional<Reference> link(ObjectId from, ObjectId to) const override;
+  std::vector<GcRoot> roots() const override;
+  std::size_t part_count() const override { return 1; }
+  void read_part(std::size_t part, bool with_references, HeapPart& out) const override;
+
   const ObjectFacts* find(ObjectId id) const;
 
   HeapSource source_;

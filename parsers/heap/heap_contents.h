@@ -31,22 +31,29 @@ struct GcRoot {
   enum class Kind : std::uint8_t { Thread, Local, JniLocal, JniGlobal, SystemClass, Monitor, Other };
   ObjectId object = 0;
   Kind kind = Kind::Other;
-  ObjectId thread = 0;  // Whose local it is.
-  int frame = -1;
+  ObjectId thread = 0;           // Whose local it is.
+  const Frame* frame = nullptr;  // Null when unknown.
 };
 
 struct ClassTotal {
   std::uint64_t instances = 0;
   std::uint64_t shallow_bytes = 0;
+
+  ClassTotal& operator+=(const ClassTotal& more) {
+    instances += more.instances;
+    shallow_bytes += more.shallow_bytes;
+    return *this;
+  }
 };
 
 // Some of a heap's objects, and all that each keeps alive apart from its own class: what its fields and elements point
 // at, and for a Class object its statics, superclass, loader, signers and protection domain.
 struct HeapPart {
+  static constexpr std::uint32_t kNoClass = UINT32_MAX;
   struct Object {
     ObjectId id = 0;
     std::uint64_t shallow_bytes = 0;
-    std::uint32_t class_index = 0;
+    std::uint32_t class_index = kNoClass;
     std::uint32_t reference_count = 0;
   };
   std::vector<Object> objects;
@@ -66,10 +73,13 @@ class HeapContents {
   virtual std::vector<ObjectId> instances_of(std::span<const HeapClass* const> types, std::size_t most) const = 0;
   // Nothing when there is no such object. An array gives its first `most_elements`.
   virtual std::optional<ObjectDetails> details(ObjectId object, std::size_t most_elements) const = 0;
+  // The first of the references that a HeapPart lists between the two. One that is no field has a name such as
+  // "<loader>".
+  virtual std::optional<Reference> link(ObjectId from, ObjectId to) const = 0;
   // May name objects that the heap lacks.
   virtual std::vector<GcRoot> roots() const = 0;
 
-  // Together the parts hold every object of a known class.
+  // Together the parts hold every object.
   virtual std::size_t part_count() const = 0;
   // Replaces the content of `out`, whose `references` stay empty unless asked for.
   virtual void read_part(std::size_t part, bool with_references, HeapPart& out) const = 0;

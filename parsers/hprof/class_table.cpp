@@ -22,6 +22,13 @@ Value ClassLayout::static_value(std::string_view field) const {
   return layout_known ? Value::absent() : Value{};
 }
 
+void ClassLayout::append_static_references(std::vector<Reference>& out) const {
+  for (const StaticField& field : statics) {
+    if (field.type != Type::Object || field.value.bits == 0) continue;
+    out.push_back({.from = id, .to = field.value.bits, .field = field.name, .is_static = true});
+  }
+}
+
 // The table is sparse because each collision in it costs a mispredicted branch for every instance of the class.
 ClassTable::ClassTable(const Outline& outline, Names& names)
     : dump_(outline.dump), by_id_(outline.classes.size() * 4), by_serial_(outline.classes.size()) {

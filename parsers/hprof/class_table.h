@@ -35,6 +35,7 @@ struct ClassLayout : HeapClass {
   const Slot* slot(std::string_view field) const;
   // Absent when the class does not declare it.
   Value static_value(std::string_view field) const;
+  void append_static_references(std::vector<Reference>& out) const;
 };
 
 // A dump's classes. They are named before its objects are scanned, and defined by the records which that scan finds.

@@ -1,6 +1,22 @@
 #include "parsers/hprof/dump_contents.h"
 
 namespace dumpsleuth::hprof {
+namespace {
+
+std::vector<Reference> links_of(const ClassLayout& type) {
+  std::vector<Reference> links;
+  type.append_static_references(links);
+  const auto [loader, signers, domain] = type.attachments;
+  for (const auto& [target, name] : {std::pair{loader, "<loader>"},
+                                     {signers, "<signers>"},
+                                     {domain, "<protection domain>"},
+                                     {type.super != nullptr ? type.super->id : 0, "<superclass>"}}) {
+    if (target != 0) links.push_back({.from = type.id, .to = target, .field = name});
+  }
+  return links;
+}
+
+}  // namespace
 
 std::vector<ClassTotal> DumpContents::class_totals() const {
   std::vector<ClassTotal> totals;
@@ -10,10 +26,7 @@ std::vector<ClassTotal> DumpContents::class_totals() const {
   }
   HeapPart class_objects;
   read_classes(false, class_objects);
-  for (const HeapPart::Object& object : class_objects.objects) {
-    ++totals[object.class_index].instances;
-    totals[object.class_index].shallow_bytes += object.shallow_bytes;
-  }
+  for (const HeapPart::Object& object : class_objects.objects) totals[object.class_index] += {1, object.shallow_bytes};
   return totals;
 }
 
@@ -49,6 +62,21 @@ std::optional<ObjectDetails> DumpContents::details(ObjectId object, std::size_t 
   return details;
 }
 
+std::optional<Reference> DumpContents::link(ObjectId from, ObjectId to) const {
+  std::optional<Reference> found;
+  if (const ClassLayout* type = heap_.classes.with_id(from)) {
+    for (const Reference& link : links_of(*type)) {
+      if (link.to == to) return link;
+    }
+  } else if (const std::optional<Record> record = heap_.find(from)) {
+    heap_.for_each_reference(*record, [&](ObjectId target, std::size_t position) {
+      if (target == to) found = heap_.describe(*record, target, position);
+      return !found;
+    });
+  }
+  return found;
+}
+
 void DumpContents::read_part(std::size_t part, bool with_references, HeapPart& out) const {
   out.objects.clear();
   out.references.clear();
@@ -74,16 +102,10 @@ void DumpContents::read_classes(bool with_references, HeapPart& out) const {
   for (const HeapClass* listed : heap_.classes.all()) {
     if (!is_address(listed->id)) continue;
     const ClassLayout& type = heap_.classes[listed->index];
-    HeapPart::Object object{type.id, sizes_.of_class(type), heap_.classes.class_class().index};
-    const auto add = [&](ObjectId target) {
-      if (!with_references || target == 0) return;
-      out.references.push_back(target);
-      ++object.reference_count;
-    };
-    for (const StaticField& field : type.statics) add(field.type == Type::Object ? field.value.bits : 0);
-    for (const ObjectId attachment : type.attachments) add(attachment);
-    if (type.super != nullptr) add(type.super->id);
-    out.objects.push_back(object);
+    const std::vector<Reference> links = with_references ? links_of(type) : std::vector<Reference>();
+    for (const Reference& link : links) out.references.push_back(link.to);
+    out.objects.push_back(
+        {type.id, sizes_.of_class(type), heap_.classes.class_class().index, static_cast<std::uint32_t>(links.size())});
   }
 }
 

@@ -14,6 +14,7 @@ class DumpContents : public HeapContents {
   std::vector<ClassTotal> class_totals() const override;
   std::vector<ObjectId> instances_of(std::span<const HeapClass* const> types, std::size_t most) const override;
   std::optional<ObjectDetails> details(ObjectId object, std::size_t most_elements) const override;
+  std::optional<Reference> link(ObjectId from, ObjectId to) const override;
   std::vector<GcRoot> roots() const override { return heap_.roots.roots(); }
   // A part for each chunk, and a last one for the Class objects.
   std::size_t part_count() const override { return heap_.scan.chunks.size() + 1; }

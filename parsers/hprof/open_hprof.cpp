@@ -11,13 +11,6 @@ namespace dumpsleuth {
 namespace hprof {
 namespace {
 
-void append_statics(const ClassLayout& type, std::vector<Reference>& out) {
-  for (const StaticField& field : type.statics) {
-    if (field.type != Type::Object || field.value.bits == 0) continue;
-    out.push_back({.from = type.id, .to = field.value.bits, .field = field.name, .is_static = true});
-  }
-}
-
 // A compact string keeps UTF-16 in the byte order of the machine that it was on.
 std::endian string_byte_order(const ClassTable& classes) {
   const ClassLayout* utf16 = classes.named("java.lang.StringUTF16");
@@ -71,7 +64,7 @@ class HprofHeap : public Heap {
 
   std::vector<Reference> static_references() const override {
     std::vector<Reference> found;
-    for (const HeapClass* type : classes()) append_statics(heap_.classes[type->index], found);
+    for (const HeapClass* type : classes()) heap_.classes[type->index].append_static_references(found);
     return found;
   }
 

@@ -57,8 +57,9 @@ RootTable::RootTable(std::span<const Record> records, const Outline& outline, co
     if (index == nullptr) continue;
     HeapThread& thread = threads_[*index];
     root.thread = thread.object;
-    if (const std::uint32_t frame = in.u4(); frame < thread.stack.size()) root.frame = static_cast<int>(frame);
-    thread.locals.push_back({root.object, root.frame});
+    const std::uint32_t depth = in.u4();
+    if (depth < thread.stack.size()) root.frame = &thread.stack[depth];
+    thread.locals.push_back({root.object, root.frame != nullptr ? static_cast<int>(depth) : -1});
   }
 }
 

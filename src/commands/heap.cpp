@@ -1,0 +1,112 @@
+#include "src/commands/heap.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <stdexcept>
+
+#include "parsers/error.h"
+#include "parsers/evidence.h"
+#include "src/exit_status.h"
+#include "src/heap/answers.h"
+#include "src/output/output.h"
+#include "src/output/progress_bar.h"
+
+namespace dumpsleuth {
+namespace {
+
+constexpr std::size_t kAllRows = SIZE_MAX / 2;
+
+std::size_t limit_of(const HeapOptions& options, std::size_t by_default) {
+  const std::size_t limit = options.limit.value_or(by_default);
+  return limit != 0 ? limit : kAllRows;
+}
+
+// Keeps a heap open, and gathers what its reader should know of it.
+class OpenHeaps {
+ public:
+  const Heap& open(const std::string& path) {
+    const Evidence& evidence = evidence_.emplace_back(open_evidence({path}, progress_bar()));
+    if (!evidence.heap) throw InputError(path, "is a thread dump; this command needs an hprof or a heap.json");
+    const Heap& heap = *evidence.heap;
+    about_.notes.insert(about_.notes.end(), evidence.notes.begin(), evidence.notes.end());
+    for (const std::string& loss : heap.source().losses) {
+      about_.notes.push_back(fmt::format("{}: {} What it lacks is not counted.", heap.source().file, loss));
+    }
+    if (!heap.contents()->is_whole_heap()) {
+      about_.has_sizes = false;
+      about_.notes.push_back(fmt::format("{} is a summary: it has only some objects and fields, and no sizes.", path));
+    }
+    return heap;
+  }
+
+  const AboutHeap& about() const { return about_; }
+
+ private:
+  std::vector<Evidence> evidence_;
+  AboutHeap about_;
+};
+
+// `ask` gets the heap that is named first, and may open another.
+template <typename Ask>
+int answer(const HeapOptions& options, Ask ask) {
+  const Output output(options.output, {options.file, options.later_file});
+  OpenHeaps heaps;
+  const auto result = ask(heaps.open(options.file), heaps);
+  output.write(options.format == HeapFormat::Json ? heap_answer_json(result, heaps.about())
+                                                  : heap_answer_text(result, heaps.about(), output.style()));
+  return kExitClean;
+}
+
+std::vector<HistogramRow> whole_histogram(const Heap& heap) {
+  return histogram_of(heap, heap.contents()->class_totals());
+}
+
+}  // namespace
+
+int run_heap_histogram(const HeapOptions& options) {
+  const RE2 filter(options.filter, RE2::Quiet);
+  if (!filter.ok()) throw std::runtime_error(fmt::format("--filter is no regular expression: {}", filter.error()));
+  return answer(options, [&](const Heap& heap, OpenHeaps& heaps) {
+    HistogramAnswer histogram{.rows = whole_histogram(heap),
+                              .shown = limit_of(options, options.format == HeapFormat::Text ? 25 : 0),
+                              .is_comparison = !options.later_file.empty()};
+    if (histogram.is_comparison) {
+      histogram.rows = growth_between(histogram.rows, whole_histogram(heaps.open(options.later_file)));
+    }
+    std::erase_if(histogram.rows, [&](const HistogramRow& row) { return !RE2::PartialMatch(row.name, filter); });
+    histogram.shown = std::min(histogram.shown, histogram.rows.size());
+    return histogram;
+  });
+}
+
+int run_heap_inspect(const HeapOptions& options) {
+  return answer(options, [&](const Heap& heap, OpenHeaps&) {
+    const std::size_t most = limit_of(options, 10);
+    Target target = find_target(heap, options.target, most);
+    std::vector<InspectedObject> objects = inspect(heap, target, {options.depth, most, options.show_secrets});
+    return InspectionAnswer{std::move(target), std::move(objects)};
+  });
+}
+
+int run_heap_referrers(const HeapOptions& options) {
+  return answer(options, [&](const Heap& heap, OpenHeaps&) {
+    const std::size_t most = limit_of(options, 5);
+    Target target = find_target(heap, options.target, most);
+    std::vector<ObjectReferrers> objects = find_referrers(heap, objects_or_classes(target), most);
+    return ReferrersAnswer{std::move(target), std::move(objects)};
+  });
+}
+
+int run_heap_path(const HeapOptions& options) {
+  return answer(options, [&](const Heap& heap, OpenHeaps&) {
+    const Target target = find_target(heap, options.target, kAllRows);
+    return PathsAnswer{shortest_paths(ObjectGraph(heap), objects_or_classes(target), limit_of(options, 3))};
+  });
+}
+
+int run_heap_retained(const HeapOptions& options) {
+  return answer(options, [&](const Heap& heap, OpenHeaps&) { return find_retention(heap, limit_of(options, 10)); });
+}
+
+}  // namespace dumpsleuth
