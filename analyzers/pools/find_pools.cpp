@@ -7,6 +7,7 @@
 
 #include "analyzers/pools/inferred_loans.h"
 #include "analyzers/pools/libraries.h"
+#include "analyzers/pools/spring_boot.h"
 
 namespace dumpsleuth {
 namespace {
@@ -182,6 +183,9 @@ std::vector<Pool> find_pools(const Scene& scene) {
   }
   matcher.match_creators();
   doubt_unmatched_pools(scene, pools);
+  for (Pool& pool : pools) {
+    if (!pool.waiters.empty()) name_spring_boot_properties(scene.threads[pool.waiters[0]].stack, pool.flavour.settings);
+  }
   return pools;
 }
 

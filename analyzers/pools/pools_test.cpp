@@ -124,6 +124,9 @@ TEST_CASE("a stack alone names the library and its settings") {
   };
   const std::vector<Case> cases{
       {{{"shaded.com.zaxxer.hikari.util.ConcurrentBag", "borrow"}}, "HikariPool", "connectionTimeout=2000"},
+      {{{"com.zaxxer.hikari.util.ConcurrentBag", "borrow"}, {"org.springframework.jdbc.core.JdbcTemplate", "execute"}},
+       "HikariPool",
+       "connectionTimeout=2000 (in Spring Boot, spring.datasource.hikari.connection-timeout=2000)"},
       {{{"org.apache.tomcat.dbcp.pool.impl.GenericObjectPool", "borrowObject"},
         {"org.apache.tomcat.dbcp.dbcp.PoolingDataSource", "getConnection"}},
        "BasicDataSource",
