@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "src/commands/heap.h"
+#include "src/commands/mat_queries.h"
 #include "src/commands/threads.h"
 #include "src/exit_status.h"
 #include "src/output/output.h"
@@ -179,6 +180,22 @@ void declare_heap(CommandLine& line) {
                     "Objects and classes to list (default: 10)");
 }
 
+void declare_mat_queries(CommandLine& line) {
+  auto [app, options] =
+      line.add(line.root(), "mat-queries", "Print the queries that get a proof from Eclipse MAT", run_mat_queries,
+               {"dumpsleuth mat-queries",
+                "dumpsleuth mat-queries --library jedis3 --holder-class com.acme.Pipeline --holder-field open"});
+  std::vector<std::pair<std::string, const mat::PoolLibrary*>> libraries = {{"all", nullptr}};
+  for (const mat::PoolLibrary& library : mat::pool_libraries()) libraries.emplace_back(library.name, &library);
+  add_choice(app, "--library", options.library, "The kind of pool", libraries);
+  app.add_option("--holder-class", options.holder.class_name, "The class that keeps borrowed connections")
+      ->type_name("CLASS");
+  app.add_option("--holder-field", options.holder.field, "Its map of those connections")->type_name("FIELD");
+  app.add_option("--heap", options.heap, "The heap dump, for the batch commands (default: heap.hprof)")
+      ->type_name("FILE");
+  add_output(app, options.output);
+}
+
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv) {
@@ -187,6 +204,7 @@ int run_command_line(int argc, const char* const* argv) {
     CommandLine line;
     declare_threads(line);
     declare_heap(line);
+    declare_mat_queries(line);
     return line.run(argc, argv);
   } catch (const std::bad_alloc&) {
     print_diagnostic("out of memory");

@@ -21,7 +21,7 @@ struct Column {
   };
 
   // The starts that have a meaning of their own. Any other is the query's name for an object.
-  static constexpr std::string_view kSubject = "";         // The object that the row is about.
+  static constexpr std::string_view kSubject{};            // The object that the row is about.
   static constexpr std::string_view kPool = "<pool>";      // The GenericObjectPool that the subject is or wraps.
   static constexpr std::string_view kThread = "<thread>";  // The subject if it is a thread, or else its holder.
   static constexpr std::string_view kKey = "<key>";        // Of a map's entry.

@@ -12,7 +12,7 @@
 #include "parsers/mat/query_facts.h"
 #include "parsers/mat/same_heap.h"
 #include "parsers/mat/threads_file.h"
-#include "parsers/mat/tree.h"
+#include "parsers/mat/view.h"
 
 namespace dumpsleuth {
 namespace mat {

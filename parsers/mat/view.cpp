@@ -1,4 +1,4 @@
-#include "parsers/mat/tree.h"
+#include "parsers/mat/view.h"
 
 #include <algorithm>
 #include <array>
