@@ -126,7 +126,8 @@ void drop_reentries(std::vector<HeldLock>& held) {
     return std::tuple(lock.is_monitor, lock.lock.id, lock.lock.class_name);
   };
   std::ranges::sort(held, {}, [&](const HeldLock& lock) { return std::pair(identity(lock), -lock.frame); });
-  held.erase(std::ranges::unique(held, {}, identity).begin(), held.end());
+  const auto same = [&](const HeldLock& a, const HeldLock& b) { return identity(a) == identity(b); };
+  held.erase(std::unique(held.begin(), held.end(), same), held.end());
   std::ranges::sort(held, {},
                     [](const HeldLock& lock) { return std::tuple(!lock.is_monitor, lock.frame, lock.lock.id); });
 }

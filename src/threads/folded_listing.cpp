@@ -20,9 +20,9 @@ std::string folded_frame(const Frame& frame) {
 
 std::string folded_stack(Stack stack) {
   std::string text;
-  for (auto frame = stack.rbegin(); frame != stack.rend(); ++frame) {
+  for (std::size_t depth = stack.size(); depth > 0; --depth) {
     if (!text.empty()) text += ';';
-    text += folded_frame(*frame);
+    text += folded_frame(stack[depth - 1]);
   }
   return text;
 }

@@ -31,31 +31,28 @@ class TextReader {
   TextReader(std::string_view text, DumpList& list) : lines_(text), dump_(list, lines_) {}
 
   void read() {
-    while (lines_.advance()) {
-      const std::string_view line = lines_.text();
-      if (line.empty() && (lines_.has_line_end() || dump_.follows_blank())) {
-        dump_.note_blank_line();
-      } else if (read_plain_frame(line)) {
-        dump_.note_read_line();
-      } else if (!lines_.has_line_end() && !ends_visibly(line)) {
-        dump_.note_half_line();
-      } else if (line.size() <= limits::kThreadDumpLineBytes && read_line(line)) {
-        dump_.note_read_line();
-      } else {
-        if (!lines_.has_line_end() && line != kCodeFence) dump_.note_half_line();
-        pass_over(line);
-      }
-    }
+    while (lines_.advance()) take(lines_.text());
     dump_.close();
   }
 
  private:
+  void take(std::string_view line) {
+    const bool is_whole = lines_.has_line_end() || ends_visibly(line);
+    if (line.empty() && (is_whole || dump_.follows_blank())) {
+      dump_.note_blank_line();
+    } else if (is_whole && line.size() <= limits::kThreadDumpLineBytes && (read_plain_frame(line) || read_line(line))) {
+      dump_.note_read_line();
+    } else {
+      if (!lines_.has_line_end() && line != kCodeFence) dump_.note_half_line();
+      if (is_whole) pass_over(line);
+    }
+  }
+
   // Most lines of most dumps.
   bool read_plain_frame(std::string_view line) {
     if (dump_.entry() == nullptr || !dump_.entry()->takes_frames()) return false;
     if (dump_.stack().add_if_expected(line)) return true;
-    return line.starts_with("at ") && line.size() <= limits::kThreadDumpLineBytes &&
-           dump_.stack().add(line, parse_frame);
+    return line.starts_with("at ") && dump_.stack().add(line, parse_frame);
   }
 
   bool read_line(std::string_view line) {
