@@ -31,6 +31,7 @@ Lock       Held by  Waiting  Waiters
 a.Lock@1f  holder         3  worker-*
 
 3 threads BLOCKED: worker-* (line 5)
+    waiting on a.Lock@1f
     at a.B.enter(B.java:1)
     at a.B$$Lambda/0x01.run(Unknown Source)
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <iterator>
+#include <unordered_map>
 
 #include "analyzers/secrets.h"
 #include "analyzers/stacks/frames.h"
@@ -22,10 +23,19 @@ std::string short_names(Threads threads) {
   return names_in_short(std::vector<std::string_view>(masked.begin(), masked.end()));
 }
 
-std::string lock_text(const ContendedLock& contended, const ThreadDump& dump) {
-  const LockRef& lock = contended.lock;
+std::string lock_text(const LockRef& lock, const ThreadDump& dump) {
   if (dump.lock_ids_are_addresses) return fmt::format("{} {:#x}", lock.class_name, lock.id);
   return fmt::format("{}@{:x}", lock.class_name, lock.id);
+}
+
+// Threads with one stack may wait on one object or on many, which tells one exhausted pool from several.
+std::string awaited_text(const StackGroup& group, const ThreadDump& dump) {
+  std::unordered_map<std::uint64_t, const LockRef*> locks;
+  for (const DumpedThread* thread : group.threads) {
+    if (thread->wait && thread->wait->lock.id != 0) locks.emplace(thread->wait->lock.id, &thread->wait->lock);
+  }
+  if (locks.empty()) return {};
+  return locks.size() == 1 ? lock_text(*locks.begin()->second, dump) : counted(locks.size(), "different object");
 }
 
 class TextListing {
@@ -36,17 +46,16 @@ class TextListing {
     if (!text_.empty()) text_ += '\n';
     add_heading(grouped);
     add_locks(grouped);
-    std::vector<const DumpedThread*> idle;
+    std::size_t idle = 0;
     for (const StackGroup& group : grouped.groups) {
       if (group.is_idle && !with_idle_) {
-        idle.insert(idle.end(), group.threads.begin(), group.threads.end());
+        idle += group.threads.size();
       } else {
-        add_group(group);
+        add_group(group, *grouped.dump);
       }
     }
-    if (idle.empty()) return;
-    const std::string line = fmt::format("{} not shown: {}. --idle lists them.", counted(idle.size(), "idle thread"),
-                                         inert(short_names(idle)));
+    if (idle == 0) return;
+    const std::string line = fmt::format("{} not shown; --idle lists them.", counted(idle, "idle thread"));
     text_ += fmt::format("\n{}\n", style_.paint(Ink::Dim, line));
   }
 
@@ -69,12 +78,12 @@ class TextListing {
     for (const ContendedLock& lock : grouped.locks) {
       const std::string holder = lock.holder == nullptr ? "(not shown)" : short_names({&lock.holder, 1});
       table.rows.push_back(
-          {lock_text(lock, *grouped.dump), holder, with_commas(lock.waiters.size()), short_names(lock.waiters)});
+          {lock_text(lock.lock, *grouped.dump), holder, with_commas(lock.waiters.size()), short_names(lock.waiters)});
     }
     text_ += '\n' + text_table(table, style_);
   }
 
-  void add_group(const StackGroup& group) {
+  void add_group(const StackGroup& group, const ThreadDump& dump) {
     const DumpedThread& first = group.first();
     const Ink ink = first.state == ThreadState::Blocked ? Ink::Red : Ink::Yellow;
     fmt::format_to(std::back_inserter(text_), "\n{} {}: {}",
@@ -82,6 +91,9 @@ class TextListing {
                    style_.paint(ink, to_string(first.state)), inert(short_names(group.threads)));
     if (first.line != 0) text_ += style_.paint(Ink::Dim, fmt::format(" (line {})", first.line));
     text_ += '\n';
+    if (const std::string awaited = awaited_text(group, dump); !awaited.empty()) {
+      text_ += fmt::format("    {}\n", style_.paint(Ink::Dim, "waiting on " + inert(awaited)));
+    }
     text_ += stack_texts_.get(first.stack, [this](Stack stack) { return stack_text(stack); });
     if (first.stack_is_cut) text_ += "    ...\n";
   }
