@@ -47,8 +47,8 @@ class Session:
         try:
             return self.baseline(f"{peer.name} {peer.version}", *peer.command(), *arguments)
         except LabError as error:
-            reason = next((line for line in str(error).splitlines() if "error" in line.lower()), str(error))
-            print(f"  {peer.name} {peer.version} is left out, since it would not install or run: {reason[:200]}")
+            reason = " ".join(str(error).split())
+            print(f"  {peer.name} {peer.version} is left out, since it would not install or run: {reason[:300]!r}")
             return None
 
     def require(self, wrongs: Iterable[str]) -> None:

@@ -58,8 +58,11 @@ class Check:
 
     def retained(self) -> Iterator[str]:
         report = json.loads(self._run("heap", "retained", "--format", "json", self.capture / HEAP))
-        if self.truth["retainer"] not in json.dumps(report):
-            yield f"{self.truth['retainer']} is not named"
+        first = report["accumulations"][0]
+        named = (first["object"]["class"], first["path"]["steps"][-1]["via"])
+        true = (self.truth["retainer_class"], f"static {self.truth['retainer']}")
+        if named != true:
+            yield f"names {named} first, should name {true}"
 
 
 def disagreements(binary: Path, capture: Path) -> list[str]:

@@ -83,7 +83,7 @@ public final class Truth {
     return this;
   }
 
-  /** The field of the collection that fills the heap, and the collection's class. */
+  /** The static field of the collection that fills the heap, and the collection's class. */
   public Truth retainer(String field, Class<?> type) {
     json.put("retainer", field);
     json.put("retainer_class", type.getName());
