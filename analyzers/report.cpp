@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "analyzers/words.h"
+
 namespace dumpsleuth {
 namespace {
 
@@ -49,6 +51,14 @@ std::string_view to_string(Role role) {
 std::string_view to_string(ResourceKind kind) {
   return word_for(kind, {"pool", "monitor", "lock", "read-write-lock", "semaphore", "class-initialisation",
                          "thread-exit", "future", "executor", "carriers"});
+}
+
+std::string counted_resources(ResourceKind kind, std::size_t count) {
+  // In the order of ResourceKind.
+  constexpr std::array<std::string_view, 10> kNouns{
+      "pool",        "monitor", "lock",     "read-write lock", "semaphore", "class initialisation",
+      "thread exit", "future",  "executor", "carrier pool"};
+  return counted(count, kNouns.at(static_cast<std::size_t>(kind)));
 }
 
 std::string_view to_string(FindingKind kind) { return traits_of(kind).name; }

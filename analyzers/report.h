@@ -57,6 +57,8 @@ std::string_view to_string(Severity severity);
 std::string_view to_string(FindingKind kind);
 std::string_view to_string(Role role);
 std::string_view to_string(ResourceKind kind);
+// "5 pools", "2 monitors".
+std::string counted_resources(ResourceKind kind, std::size_t count);
 Verdict verdict_of(FindingKind kind);
 Severity severity_of(FindingKind kind);
 

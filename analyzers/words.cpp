@@ -37,6 +37,17 @@ std::string counted(std::uint64_t count, std::string_view noun, std::string_view
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }
 
+std::string joined(std::span<const std::string> items, std::string_view separator) {
+  std::string text;
+  for (const std::string& item : items) text.append(&item == items.data() ? "" : separator).append(item);
+  return text;
+}
+
+std::string listed(std::span<const std::string> items) {
+  if (items.size() < 2) return joined(items, "");
+  return joined(items.first(items.size() - 1), ", ") + " and " + items.back();
+}
+
 std::string span_of_time(std::int64_t milliseconds) {
   const std::int64_t seconds = milliseconds / 1000;
   if (seconds < 2) return fmt::format("{} ms", milliseconds);

@@ -14,6 +14,12 @@ std::string with_commas(std::uint64_t number);
 // "1 thread", "1,200 threads". A noun with an irregular plural needs `plural`.
 std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural = {});
 
+// The items with the separator between them.
+std::string joined(std::span<const std::string> items, std::string_view separator);
+
+// "a, b and c".
+std::string listed(std::span<const std::string> items);
+
 // "250 ms", "30 s", "10 min", "3 h", "2 days".
 std::string span_of_time(std::int64_t milliseconds);
 

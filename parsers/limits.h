@@ -35,6 +35,7 @@ inline constexpr std::size_t kNameBytes = 65'535;  // The JVM's own limit.
 
 // JSON
 inline constexpr std::size_t kJsonDepth = 64;
+inline constexpr std::size_t kJsonDocumentBytes = 1ULL << 30;
 
 // MAT exports
 inline constexpr std::size_t kMatExportBytes = 256U << 20;

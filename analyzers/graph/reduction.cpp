@@ -41,7 +41,7 @@ class Dependencies {
 };
 
 bool is_open(const Resource& resource, const Assumptions& assumptions) {
-  if (resource.may_free && !(resource.is_stranded && assumptions.stalled != nullptr)) return true;
+  if (resource.may_free && !(resource.is_stranded && assumptions.stranded_stay)) return true;
   if (resource.frees_in_time && assumptions.timeouts_fire) return true;
   if (resource.is_guessed && assumptions.trust != Trust::Guesses) return true;
   return !resource.doubts.empty() && assumptions.trust == Trust::Proof;
@@ -49,8 +49,7 @@ bool is_open(const Resource& resource, const Assumptions& assumptions) {
 
 int holders_needed(const Resource& resource) {
   if (!resource.needs_all) return 1;
-  const bool never = resource.lost > 0 || resource.is_stranded;
-  return never ? Dependencies::kNever : static_cast<int>(resource.holds.size() + resource.behind.size());
+  return resource.lost > 0 ? Dependencies::kNever : static_cast<int>(resource.holds.size() + resource.behind.size());
 }
 
 }  // namespace
@@ -66,8 +65,8 @@ Stuck reduce(const WaitGraph& graph, const Assumptions& assumptions) {
       nodes.depend(thread, threads + wait.resource);
       ++needed;
     }
-    const bool is_stalled = assumptions.stalled != nullptr && (*assumptions.stalled)[thread];
-    nodes.set_needed(thread, is_stalled ? Dependencies::kNever : needed);
+    const bool is_halted = !assumptions.halted.empty() && assumptions.halted[thread];
+    nodes.set_needed(thread, is_halted ? Dependencies::kNever : needed);
   }
 
   for (std::size_t index = 0; index < graph.resources.size(); ++index) {

@@ -12,9 +12,8 @@ enum class Trust : std::uint8_t { Proof, Evidence, Guesses };
 struct Assumptions {
   Trust trust = Trust::Proof;
   bool timeouts_fire = true;
-  // By thread: those that wait for nothing in the graph but show no sign of finishing. When given, stranded resources
-  // stay closed too.
-  const std::vector<bool>* stalled = nullptr;
+  bool stranded_stay = false;
+  std::vector<bool> halted;  // By thread, or empty: those that are taken never to proceed.
 };
 
 struct Stuck {

@@ -43,8 +43,10 @@ struct Resource {
   std::optional<std::int64_t> capacity;
   std::optional<std::int64_t> in_use;
   const Pool* pool = nullptr;
-  std::vector<const Custody*> unheld;  // Loans that no thread has.
-  bool counts_elsewhere = false;       // A route whose loans are also in a resource for all routes.
+  std::vector<const Custody*> unheld;     // Loans that no thread has.
+  std::optional<std::string> dead_owner;  // The name of the thread that ended holding the lock.
+  bool is_all_routes = false;
+  bool counts_elsewhere = false;  // A route whose loans are also in a resource for all routes.
 };
 
 struct Wait {

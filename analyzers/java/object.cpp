@@ -62,6 +62,13 @@ bool has_field(const HeapClass* type, std::string_view name) {
   return false;
 }
 
+std::string_view class_named_by(const Heap& heap, ObjectId class_object) {
+  for (const HeapClass* type : heap.classes()) {
+    if (type->id == class_object) return type->name;
+  }
+  return {};
+}
+
 Listing<ObjectId> objects_with(const Heap& heap, std::initializer_list<std::string_view> fields) {
   return heap.objects_with({fields.begin(), fields.size()});
 }

@@ -57,6 +57,9 @@ const HeapClass* ancestor_named(const HeapClass* type, std::string_view name);
 // Whether the class or a superclass is known to declare the field.
 bool has_field(const HeapClass* type, std::string_view name);
 
+// The name of the class whose Class object this is; empty when unknown.
+std::string_view class_named_by(const Heap& heap, ObjectId class_object);
+
 // Heap::objects_with, for a list written in place.
 Listing<ObjectId> objects_with(const Heap& heap, std::initializer_list<std::string_view> fields);
 

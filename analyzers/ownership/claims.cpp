@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "analyzers/grouping.h"
+
 namespace dumpsleuth {
 namespace {
 
@@ -13,7 +15,7 @@ Claim claim_of(const Reach& reach, const Arrival& arrival, std::span<const Refer
     claim.path.push_back(step.via);
     const Visit* visit = reach.visit(step.via.to);
     if (visit == nullptr) continue;
-    claim.is_crowded = claim.is_crowded || visit->crowded;
+    claim.is_crowded = claim.is_crowded || visit->third.has_value();
     if (visit->is_shared()) claim.shared_at = step.via.to;
   }
   claim.path.insert(claim.path.end(), rest.begin(), rest.end());
@@ -53,8 +55,7 @@ std::vector<bool> find_observers(std::span<const std::vector<Claim>> claims_by_l
     }
   }
   for (std::vector<Owner>& others : partners) {
-    std::sort(others.begin(), others.end());
-    others.erase(std::unique(others.begin(), others.end()), others.end());
+    sort_unique(others);
   }
   std::vector<bool> observers(owners);
   for (Owner owner = 0; owner < owners; ++owner) {

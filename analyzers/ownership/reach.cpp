@@ -16,9 +16,7 @@ constexpr std::size_t kLeastBudget = 1'000;
 constexpr std::size_t kMostBudget = 10'000;
 
 // An event loop or a resting worker reaches every channel or task of its kind, and uses none.
-bool is_idle_in_library(const Thread& thread) {
-  return thread.activity() == Activity::Idle && !application_frame(thread.stack);
-}
+bool is_idle_in_library(const Thread& thread) { return thread.activity() == Activity::Idle && !thread.in_application; }
 
 // It has handed its objects to the thread that it waits for, which should win a tie.
 bool has_handed_over(const Thread& thread) {
@@ -118,8 +116,8 @@ void Reach::arrive(const Arrival& arrival) {
     levels_[arrival.level].push_back(id);
   } else if (arrival.owner != visit.first.owner && !visit.second) {
     visit.second = arrival;
-  } else if (arrival.owner != visit.first.owner && arrival.owner != visit.second->owner) {
-    visit.crowded = true;
+  } else if (arrival.owner != visit.first.owner && arrival.owner != visit.second->owner && !visit.third) {
+    visit.third = arrival;
   }
 }
 

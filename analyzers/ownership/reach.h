@@ -24,7 +24,7 @@ struct Arrival {
 struct Visit {
   Arrival first;
   std::optional<Arrival> second;  // Of another owner.
-  bool crowded = false;           // A third owner got here too.
+  std::optional<Arrival> third;
 
   bool is_shared() const { return second && second->level == first.level; }
 };

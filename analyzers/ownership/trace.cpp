@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "analyzers/grouping.h"
+
 namespace dumpsleuth {
 namespace {
 
@@ -67,8 +69,7 @@ std::vector<Trace> trace_backwards(const Heap& heap, std::span<const std::vector
   for (int pass = 0; pass < kMostPasses; ++pass) {
     std::vector<ObjectId> wanted;
     for (const Search& search : searches) wanted.insert(wanted.end(), search.waiting.begin(), search.waiting.end());
-    std::sort(wanted.begin(), wanted.end());
-    wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
+    sort_unique(wanted);
     if (wanted.empty()) break;
 
     const Listing<Reference> found = heap.referrers(wanted, room);

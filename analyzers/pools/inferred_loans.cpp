@@ -19,7 +19,7 @@ void infer_loans(const Scene& scene, std::span<Pool> pools) {
 
   std::unordered_set<ObjectId> seen;
   for (const Reference& reference : scene.sieve->referrers(objects, kMostItems).items) {
-    if (reference.field != "key" && reference.field != "dataSource") continue;
+    if (reference.field != "key" && reference.field != "dataSource" && reference.field != "memberOf") continue;
     const JavaObject referrer = scene.object(reference.from);
     const JavaObject handle = reference.field == "key" ? referrer.first_of({"value", "val"}) : referrer;
     if (handle && seen.insert(handle.id()).second) {

@@ -53,6 +53,7 @@ std::vector<Thread> read_dumped_threads(const ThreadDump& main, std::span<const 
   for (const DumpedThread& dumped : main.threads) add(main, dumped);
   const bool lists_virtual = !virtual_by_id.empty();
   for (const DumpedThread& dumped : main.mounted) add(main, dumped);
+  for (const DumpedThread& dumped : main.reported_only) add(main, dumped);
 
   const auto is_virtual = [](const DumpedThread& dumped) { return dumped.is_virtual; };
   for (auto other = series.rbegin(); other != series.rend() && !lists_virtual; ++other) {
@@ -103,8 +104,7 @@ std::vector<Thread> merge(const Scene& scene, std::vector<Thread> dumped_threads
     if (partner) ++claims[*partner];
   }
 
-  const HeapSource& source = scene.heap->source();
-  const bool lists_all = source.threads_complete && source.losses.empty();
+  const bool lists_all = scene.heap_is_whole();
   std::vector<Thread> threads;
   threads.reserve(std::max(in_heap.size(), dumped_threads.size()));
   for (std::size_t index = 0; index < dumped_threads.size(); ++index) {
@@ -140,7 +140,7 @@ StackReading read_without_stack(const Thread& thread) {
 
 void read_activity(const Scene& scene, StackReader& reader, Thread& thread) {
   thread.reading = thread.stack.empty() ? read_without_stack(thread) : reader.read(thread.stack, thread.state);
-  if (thread.is_carrier) thread.reading = {.activity = Activity::Idle};
+  if (thread.is_carrier) thread.reading = {.activity = Activity::Idle, .caller = thread.reading.caller};
   const LockWait* wait = thread.dumped_wait();
   if (wait != nullptr && wait->kind == WaitKind::ClassInit) thread.reading.activity = Activity::AwaitingClass;
   if (wait != nullptr && wait->kind == WaitKind::MonitorEntry && !thread.is_carrier) {
@@ -158,10 +158,14 @@ Scene join_captures(std::span<const ThreadDump* const> series, const Heap* heap,
   if (heap != nullptr) scene.threads = merge(scene, std::move(scene.threads));
 
   StackReader reader;
+  PerStack<std::optional<Frame>> application_frames;
   for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
     Thread& thread = scene.threads[index];
     if (thread.object) scene.thread_by_object.emplace(thread.object.id(), index);
     read_activity(scene, reader, thread);
+    thread.place = application_frames.get(thread.stack, application_frame);
+    thread.in_application = thread.place.has_value();
+    if (!thread.place && !thread.callers().empty()) thread.place = thread.callers().front();
   }
   compare_with_series(series, scene);
   return scene;

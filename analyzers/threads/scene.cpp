@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analyzers/words.h"
+
 namespace dumpsleuth {
 
 std::optional<ThreadIndex> Scene::thread_of(const JavaObject& thread) const {
@@ -29,6 +31,13 @@ Citation Scene::cite(ThreadIndex thread) const {
     return {.file = cited.dump->file, .line = cited.dumped->line, .thread = thread};
   }
   return {.object = is_address(cited.object.id()) ? cited.object.id() : 0, .thread = thread};
+}
+
+std::string Scene::names_of(std::span<const ThreadIndex> indexes) const {
+  std::vector<std::string_view> names;
+  names.reserve(indexes.size());
+  for (const ThreadIndex index : indexes) names.push_back(threads[index].name);
+  return names_in_short(names);
 }
 
 std::string Scene::how_to_get(Need need) const {

@@ -29,6 +29,8 @@ struct Thread {
   ThreadState state = ThreadState::Unknown;
   Stack stack;  // The heap's, when the thread moved on between the captures.
   StackReading reading;
+  std::optional<Frame> place;   // The application's innermost frame, or else the innermost outside the JDK.
+  bool in_application = false;  // Whether `place` is the application's.
 
   const ThreadDump* dump = nullptr;  // Where `dumped` is from.
   const DumpedThread* dumped = nullptr;
@@ -66,12 +68,22 @@ struct Scene {
   std::vector<Thread> threads;
   std::unordered_map<ObjectId, ThreadIndex> thread_by_object;
 
+  // Whether no platform thread can be missing from the heap, or from the thread dump.
+  bool heap_is_whole() const {
+    return heap != nullptr && heap->source().threads_complete && heap->source().losses.empty();
+  }
+  bool shows_every_thread() const {
+    return heap_is_whole() || (dump != nullptr && !dump->is_selection && !dump->is_cut);
+  }
+
   JavaObject object(ObjectId id) const { return {*heap, id}; }
   std::optional<ThreadIndex> thread_of(const JavaObject& thread) const;
   // The objects in the thread's frames `first` to `last`, innermost first, and those of unknown frames.
   std::vector<JavaObject> locals(const Thread& thread, std::size_t first, std::size_t last) const;
   // The thread's entry in its dump, or else its object.
   Citation cite(ThreadIndex thread) const;
+  // Their names in short: "worker-*".
+  std::string names_of(std::span<const ThreadIndex> indexes) const;
   // The command or query that would supply what the heap lacks, or a heap when there is none.
   std::string how_to_get(Need need) const;
 };

@@ -8,6 +8,10 @@
 
 namespace dumpsleuth {
 
+inline constexpr std::string_view kHeapJsonFormat = "dumpsleuth-heap";
+// Users keep these files, so every later release must still read this version.
+inline constexpr int kHeapJsonVersion = 1;
+
 // Whether the text claims to be a heap.json. It may still be malformed.
 bool is_heap_json(std::string_view text);
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <set>
 #include <tuple>
 
@@ -50,14 +49,6 @@ std::string group_state(const Report& report, std::span<const ThreadIndex> threa
 std::string location_text(const ReportThread& thread) {
   const Frame frame = location_of(thread);
   return frame.class_name.empty() ? "" : to_string(frame);
-}
-
-std::string counted_resources(ResourceKind kind, std::size_t count) {
-  // In the order of ResourceKind.
-  constexpr std::array<std::string_view, 10> kNouns{
-      "pool",        "monitor", "lock",     "read-write lock", "semaphore", "class initialisation",
-      "thread exit", "future",  "executor", "carrier pool"};
-  return counted(count, kNouns.at(static_cast<std::size_t>(kind)));
 }
 
 }  // namespace dumpsleuth

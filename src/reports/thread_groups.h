@@ -40,7 +40,4 @@ std::string group_state(const Report& report, std::span<const ThreadIndex> threa
 // The application's frame, or else the innermost; empty without a stack.
 std::string location_text(const ReportThread& thread);
 
-// "5 pools", "2 monitors".
-std::string counted_resources(ResourceKind kind, std::size_t count);
-
 }  // namespace dumpsleuth

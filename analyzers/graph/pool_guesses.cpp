@@ -1,0 +1,175 @@
+#include "analyzers/graph/pool_guesses.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "analyzers/pools/pool.h"
+
+namespace dumpsleuth {
+namespace {
+
+// The pools of one type are guessed together: stacks do not tell which of them a thread has borrowed from.
+class PoolTypeGuess {
+ public:
+  PoolTypeGuess(const Scene& scene, const WaitGraph& graph, std::span<const ResourceIndex> pools)
+      : scene_(scene), graph_(graph), flavour_(graph.resources[pools.front()].pool->flavour) {
+    std::set<const Frame*> seen;
+    for (const ResourceIndex pool : pools) {
+      for (const ThreadIndex waiter : graph.resources[pool].waiters) {
+        const Stack stack = scene.threads[waiter].stack;
+        if (seen.insert(stack.data()).second) note_borrower(stack);
+      }
+    }
+  }
+
+  std::vector<ThreadIndex> holders() {
+    std::vector<ThreadIndex> in_client;
+    std::vector<ThreadIndex> nested;
+    std::vector<ThreadIndex> nearby;
+    for (ThreadIndex index = 0; index < scene_.threads.size(); ++index) {
+      const Thread& thread = scene_.threads[index];
+      if (thread.activity() == Activity::Idle) continue;
+      const Look look = looks_.get(thread.stack, [&](Stack stack) { return look_at(stack); });
+      const Wait* wait = graph_.active_wait(index);
+      if (wait != nullptr && graph_.resources[wait->resource].kind == ResourceKind::Pool) {
+        if (look.borrows_again) nested.push_back(index);
+      } else if (look.is_in_client && (look.has_application_frame || thread.reading.runs_task)) {
+        in_client.push_back(index);
+      } else if (look.is_nearby && (!thread.is_idle() || look.is_in_borrowing_class) &&
+                 (look.is_in_borrowing_class || thread.reading.runs_task || wait != nullptr)) {
+        nearby.push_back(index);
+      }
+    }
+    // The weakest sign counts only when there is no other.
+    if (in_client.empty()) in_client = std::move(nearby);
+    in_client.insert(in_client.end(), nested.begin(), nested.end());
+    return in_client;
+  }
+
+ private:
+  struct Look {
+    bool is_in_client = false;
+    bool has_application_frame = false;
+    bool is_in_borrowing_class = false;
+    bool is_nearby = false;  // Shares a class of the application with a waiter.
+    bool borrows_again = false;
+  };
+
+  void note_borrower(Stack stack) {
+    bool is_innermost = true;
+    for (const Frame& frame : stack) {
+      if (!is_application_frame(frame)) continue;
+      application_classes_.insert(frame.class_name);
+      if (std::exchange(is_innermost, false)) borrowing_classes_.insert(frame.class_name);
+    }
+  }
+
+  Look look_at(Stack stack) const {
+    Look look{.borrows_again = looks_like_second_borrow(stack)};
+    look.is_in_client = std::any_of(flavour_.client_packages.begin(), flavour_.client_packages.end(),
+                                    [&](std::string_view package) { return has_class_with(stack, package); });
+    for (const Frame& frame : stack) {
+      look.has_application_frame = look.has_application_frame || is_application_frame(frame);
+      look.is_in_borrowing_class = look.is_in_borrowing_class || borrowing_classes_.contains(frame.class_name);
+      look.is_nearby = look.is_nearby || application_classes_.contains(frame.class_name);
+    }
+    return look;
+  }
+
+  const Scene& scene_;
+  const WaitGraph& graph_;
+  const PoolFlavour& flavour_;
+  std::set<std::string_view> application_classes_;
+  std::set<std::string_view> borrowing_classes_;
+  PerStack<Look> looks_;
+};
+
+// Waiters at two lines of one method: those at the later one have passed the earlier.
+std::vector<ThreadIndex> past_another_borrow(const Scene& scene, std::span<const ThreadIndex> waiters) {
+  std::map<std::pair<std::string_view, std::string_view>, int> first_line;
+  std::map<const Frame*, bool> is_later;
+  for (const ThreadIndex waiter : waiters) {
+    const Stack stack = scene.threads[waiter].stack;
+    const std::optional<Frame> site =
+        is_later.emplace(stack.data(), false).second ? application_frame(stack) : std::nullopt;
+    if (!site) continue;
+    int& line = first_line.try_emplace({site->class_name, site->method}, site->line).first->second;
+    line = std::min(line, site->line);
+  }
+  PerStack<bool> has_passed;
+  std::vector<ThreadIndex> later;
+  for (const ThreadIndex waiter : waiters) {
+    const auto passed = [&](Stack stack) {
+      return std::any_of(stack.begin(), stack.end(), [&](const Frame& frame) {
+        const auto site = first_line.find({frame.class_name, frame.method});
+        return site != first_line.end() && frame.line > site->second;
+      });
+    };
+    if (has_passed.get(scene.threads[waiter].stack, passed)) later.push_back(waiter);
+  }
+  return later;
+}
+
+void apply_guess(const Scene& scene, std::span<const ThreadIndex> holders, Resource& pool) {
+  std::set<ThreadIndex> known;
+  for (const Hold& hold : pool.holds) known.insert(hold.thread);
+  const bool is_creating =
+      std::any_of(pool.holds.begin(), pool.holds.end(), [](const Hold& h) { return h.is_creating; });
+  for (const ThreadIndex thread : holders) {
+    if (known.insert(thread).second) pool.holds.push_back({.thread = thread});
+  }
+
+  // Virtual threads that the dump leaves out could be the holders.
+  const auto hides_thread = [](const Thread& thread) {
+    return thread.is_virtual && thread.stack.empty() && thread.object;
+  };
+  if (pool.holds.empty() &&
+      (!scene.shows_every_thread() || std::any_of(scene.threads.begin(), scene.threads.end(), hides_thread))) {
+    pool.is_stranded = true;
+    return;
+  }
+  pool.is_guessed = true;
+  pool.may_free = false;
+  if (holders.empty() && !is_creating) pool.lost = 1;
+}
+
+}  // namespace
+
+bool looks_like_second_borrow(Stack stack) {
+  const auto transactions = std::count_if(stack.begin(), stack.end(), [](const Frame& frame) {
+    return matches(frame, {"TransactionAspectSupport", "invokeWithinTransaction"}) ||
+           matches(frame, {"TransactionTemplate", "execute"});
+  });
+  const auto is_redis_pipeline = [](const Frame& frame) {
+    return frame.class_name.find("redis.clients.") != std::string_view::npos &&
+           frame.class_name.find("Pipelin") != std::string_view::npos;
+  };
+  return transactions >= 2 || std::any_of(stack.begin(), stack.end(), is_redis_pipeline) ||
+         has_call(stack, {{"", "handleExistingTransaction"}, {"JdbcIsolationDelegate", "delegateWork"}});
+}
+
+void guess_pool_holders(const Scene& scene, WaitGraph& graph) {
+  std::map<std::string_view, std::vector<ResourceIndex>> by_type;
+  for (ResourceIndex index = 0; index < graph.resources.size(); ++index) {
+    const Resource& resource = graph.resources[index];
+    if (resource.pool != nullptr && resource.holders_unknown && !resource.waiters.empty()) {
+      by_type[resource.type].push_back(index);
+    }
+  }
+  for (const auto& [type, pools] : by_type) {
+    std::vector<ThreadIndex> holders = PoolTypeGuess(scene, graph, pools).holders();
+    std::vector<ThreadIndex> waiters;
+    for (const ResourceIndex pool : pools) {
+      waiters.insert(waiters.end(), graph.resources[pool].waiters.begin(), graph.resources[pool].waiters.end());
+    }
+    if (holders.empty()) holders = past_another_borrow(scene, waiters);
+    // Each pool gets them all, so with very many pools a sample must do: those at work, which come first.
+    constexpr std::size_t kMostGuessedHolds = 100'000;
+    holders.resize(std::min(holders.size(), std::max<std::size_t>(kMostGuessedHolds / pools.size(), 1)));
+    for (const ResourceIndex pool : pools) apply_guess(scene, holders, graph.resources[pool]);
+  }
+}
+
+}  // namespace dumpsleuth

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "analyzers/graph/wait_graph.h"
+#include "analyzers/ownership/ownership.h"
+
+namespace dumpsleuth {
+
+// Who waits for what, and who holds it, in one JVM. Each part refers to those before it.
+struct Investigation {
+  Investigation(std::span<const ThreadDump* const> series, const Heap* heap, const Heap* sieve);
+  Investigation(const Investigation&) = delete;
+  Investigation& operator=(const Investigation&) = delete;
+
+  Scene scene;
+  std::vector<Pool> pools;
+  std::vector<Executor> executors;
+  Ownership ownership;
+  WaitGraph graph;
+};
+
+}  // namespace dumpsleuth

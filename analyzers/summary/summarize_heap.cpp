@@ -1,0 +1,101 @@
+#include <unordered_set>
+
+#include "analyzers/analyze.h"
+#include "analyzers/conclusion.h"
+#include "analyzers/summary/recording_heap.h"
+#include "analyzers/threads/runs.h"
+
+namespace dumpsleuth {
+namespace {
+
+// The search for holders sifts through application objects, of which the summary has only those that decide its result:
+// the ways to each loan, and for every object kept, the ways by which its first three owners came to it. Searching the
+// summary then gives each object the same owners at the same levels.
+class SearchKeeper {
+ public:
+  SearchKeeper(const Reach& reach, const RecordingHeap& recorder) : reach_(reach), recorder_(recorder) {}
+
+  void keep_ways_to_loans(std::span<const Pool> pools) {
+    for (const Pool& pool : pools) {
+      for (const Loan& loan : pool.loans) {
+        for (const auto* objects : {&loan.handles, &loan.records}) {
+          for (const ObjectId id : *objects) {
+            recorder_.keep(id);
+            for (const Arrival& arrival : reach_.arrivals_at_loan(id)) keep_step(arrival);
+          }
+        }
+      }
+    }
+  }
+
+  void keep_ways_to(std::vector<ObjectId> objects) {
+    pending_.insert(pending_.end(), objects.begin(), objects.end());
+    while (!pending_.empty()) {
+      const ObjectId id = pending_.back();
+      pending_.pop_back();
+      const Visit* visit = reach_.visit(id);
+      if (visit == nullptr || !done_.insert(id).second) continue;
+      keep_step(visit->first);
+      if (visit->second) keep_step(*visit->second);
+      if (visit->third) keep_step(*visit->third);
+    }
+  }
+
+ private:
+  void keep_step(const Arrival& arrival) {
+    recorder_.keep(arrival.via.to);
+    if (arrival.via.from == 0) return;
+    recorder_.keep(arrival.via);
+    pending_.push_back(arrival.via.from);
+  }
+
+  const Reach& reach_;
+  const RecordingHeap& recorder_;
+  std::vector<ObjectId> pending_;
+  std::unordered_set<ObjectId> done_;
+};
+
+std::vector<ObjectId> ids_in(const FactHeap& facts) {
+  std::vector<ObjectId> ids;
+  ids.reserve(facts.objects().size());
+  for (const auto& entry : facts.objects()) ids.push_back(entry.first);
+  return ids;
+}
+
+// Every root and static field that points at a kept object.
+void keep_roots(const Heap& heap, const RecordingHeap& recorder, FactHeap& facts) {
+  for (const Reference& reference : heap.static_references()) {
+    const auto kept = facts.objects().find(reference.to);
+    if (kept != facts.objects().end() && !kept->second.text) recorder.keep(reference);
+  }
+  PerStack<Stack> stacks;
+  for (const HeapThread& thread : heap.threads()) {
+    HeapThread& copy = facts.thread(thread.object);
+    copy.stack = stacks.get(thread.stack, [&](Stack stack) { return facts.keep(stack); });
+    for (const Local& local : thread.locals) {
+      if (facts.objects().contains(local.object)) copy.locals.push_back(local);
+    }
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<FactHeap> summarize_heap(const Evidence& evidence) {
+  const Heap& heap = *evidence.heap;
+  auto facts = std::make_unique<FactHeap>();
+  facts->edit_source() = heap.source();
+  const RecordingHeap recorder(heap, *facts);
+
+  // Wording the findings reads the names of classes, so that is done too.
+  const Investigation investigation(sort_into_runs(evidence).back(), &recorder, &heap);
+  conclude(investigation);
+  if (const Reach* reach = investigation.ownership.reach.get()) {
+    SearchKeeper keeper(*reach, recorder);
+    keeper.keep_ways_to_loans(investigation.pools);
+    keeper.keep_ways_to(ids_in(*facts));
+  }
+  keep_roots(heap, recorder, *facts);
+  return facts;
+}
+
+}  // namespace dumpsleuth
