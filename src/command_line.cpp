@@ -7,6 +7,9 @@
 #include <new>
 #include <optional>
 
+#include "src/commands/analyze.h"
+#include "src/commands/batch.h"
+#include "src/commands/extract.h"
 #include "src/commands/heap.h"
 #include "src/commands/mat_queries.h"
 #include "src/commands/threads.h"
@@ -30,6 +33,12 @@ class CommandLine {
     root_.set_version_flag("--version", "dumpsleuth " DUMPSLEUTH_VERSION, "Print the version and exit");
     root_.require_subcommand(0, 1);
     root_.get_formatter()->column_width(32);
+    root_.footer(
+        "Examples:\n"
+        "  dumpsleuth analyze jstack.txt heap.hprof\n"
+        "  dumpsleuth batch incidents/\n"
+        "  dumpsleuth analyze --help\n\n"
+        "Exit status: 0 no findings at or above --fail-on, 1 findings, 2 usage error or unusable input.");
   }
 
   CLI::App& root() { return root_; }
@@ -92,16 +101,62 @@ CLI::Option* add_choice(CLI::App& app, const std::string& name, Enum& value, con
   return app.add_option_function<std::string>(name, choose, help)->type_name(words);
 }
 
-[[maybe_unused]] void add_output(CLI::App& app, std::string& path) {
+void add_output(CLI::App& app, std::string& path) {
   app.add_option("-o,--output", path, "Write to this file instead of standard output")->type_name("FILE");
 }
 
-// Each command has a function like this one, called from run_command_line:
-//
-// void declare_extract(CommandLine& line) {
-//   auto [app, options] = line.add(line.root(), "extract", "Summarise a heap", run_extract, {"dumpsleuth extract
-//   ..."}); app.add_option("FILE", options.files, "...")->required(); add_output(app, options.output);
-// }
+void add_fail_on(CLI::App& app, FailOn& fail_on) {
+  add_choice(app, "--fail-on", fail_on, "The least severity that gives exit status 1",
+             {{"error", FailOn::Error}, {"warning", FailOn::Warning}, {"never", FailOn::Never}});
+}
+
+void declare_analyze(CommandLine& line) {
+  auto [app, options] = line.add(line.root(), "analyze", "Say why one JVM hangs, with the proof", run_analyze,
+                                 {"dumpsleuth analyze jstack.txt heap.hprof", "jstack -l PID | dumpsleuth analyze -",
+                                  "dumpsleuth analyze bundle.zip --format html -o report.html"});
+  app.add_option("FILE", options.files, "Thread dumps and a heap (hprof, heap.json or MAT exports), in any order")
+      ->required()
+      ->type_name("");
+  add_choice(app, "--format", options.format, "The form of the report",
+             {{"text", text_report},
+              {"json", json_report},
+              {"markdown", markdown_report},
+              {"html", html_report},
+              {"dot", dot_report}});
+  add_output(app, options.output);
+  add_fail_on(app, options.fail_on);
+  app.add_flag("-v,--verbose", options.verbose, "List every thread, pool and finding");
+}
+
+void declare_extract(CommandLine& line) {
+  auto [app, options] = line.add(
+      line.root(), "extract", "Reduce a heap to a small heap.json that is safe to share", run_extract,
+      {"dumpsleuth extract heap.hprof -o heap.json", "dumpsleuth extract jstack.txt heap.hprof.gz -o heap.json"});
+  app.add_option("FILE", options.files, "An hprof or MAT exports, and any thread dumps")->required()->type_name("");
+  add_output(app, options.output);
+}
+
+void declare_batch(CommandLine& line) {
+  auto [app, options] = line.add(line.root(), "batch", "Triage many incidents, and group them by cause", run_batch,
+                                 {"dumpsleuth batch incidents/", "dumpsleuth batch dumps/ --format html -o index.html",
+                                  "dumpsleuth batch dumps/ --baseline known.json --format junit -o hangs.xml"});
+  app.add_option("PATH", options.paths, "Folders, archives, dumps and earlier JSON reports")->required()->type_name("");
+  add_choice(app, "--format", options.format, "The form of the summary",
+             {{"text", batch_text},
+              {"json", batch_json},
+              {"markdown", batch_markdown},
+              {"html", batch_html},
+              {"junit", batch_junit}});
+  add_output(app, options.output);
+  add_fail_on(app, options.fail_on);
+  app.add_option("--baseline", options.baseline, "Fail only on findings that are not in this file")->type_name("FILE");
+  app.add_option("--write-baseline", options.new_baseline, "Accept all findings, and save them as a baseline")
+      ->type_name("FILE");
+  app.add_option("-j,--jobs", options.jobs, "How many files to work on at once (default: one per core)")
+      ->check(CLI::Range(1, 1024).description(""))
+      ->type_name("N");
+  app.add_flag("-v,--verbose", options.verbose, "List every incident and file");
+}
 
 void declare_threads(CommandLine& line) {
   auto [app, options] =
@@ -202,6 +257,9 @@ int run_command_line(int argc, const char* const* argv) {
   handle_signals();
   try {
     CommandLine line;
+    declare_analyze(line);
+    declare_extract(line);
+    declare_batch(line);
     declare_threads(line);
     declare_heap(line);
     declare_mat_queries(line);
