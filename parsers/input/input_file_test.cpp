@@ -177,4 +177,34 @@ TEST_CASE("text is converted by its byte-order mark") {
   CHECK_THROWS_WITH(text_of("\xff\xfe\0\xdc"s), "in: byte 2: is not valid UTF-16");
 }
 
+TEST_CASE("an unusable file gets a line with its name and the cause") {
+  CHECK_THROWS_WITH(open_evidence({"no/such.txt"}), "no/such.txt: cannot be opened: No such file or directory");
+  CHECK_THROWS_WITH(open_evidence({testing::testdata("mat")}), ContainsSubstring("mat: is a directory"));
+  CHECK_THROWS_WITH(open_evidence({"/dev/null"}), ContainsSubstring("/dev/null: is empty"));
+  CHECK_THROWS_WITH(read_evidence(unpacked("top - 10:01:02 up 3 days\n")), ContainsSubstring("jstack -l PID"));
+  CHECK_THROWS_WITH(read_evidence(unpacked(packed({{"notes.txt", "hello"}}, "zip"))),
+                    ContainsSubstring("in/notes.txt: no thread dump"));
+}
+
+TEST_CASE("a bundle's unrelated and damaged members become notes") {
+  std::string corrupt = compressed(noise(500));
+  corrupt[200] ^= 1;
+  const Evidence evidence = read_evidence(
+      unpacked(packed({{"app.log.gz", corrupt}, {"jstack.txt", one_thread}, {"top.txt", "load 3"}}, "zip")));
+  REQUIRE(evidence.dumps.size() == 1);
+  CHECK(evidence.dumps[0].file == "in/jstack.txt");
+  REQUIRE(evidence.notes.size() == 2);
+  CHECK_THAT(evidence.notes[0], ContainsSubstring("in/app.log.gz") && ContainsSubstring("corrupt"));
+  CHECK_THAT(evidence.notes[1], ContainsSubstring("in/top.txt"));
+}
+
+TEST_CASE("a cut stream is marked in what is read from it") {
+  const auto cut_short = [](const std::string& text) {
+    const std::string bytes = compressed(text);
+    return unpacked(bytes.substr(0, bytes.size() - 4));
+  };
+  CHECK(read_evidence(cut_short(one_thread)).dumps.at(0).is_cut);
+  CHECK(read_evidence(cut_short("pool,notEmpty,maxTotal,\n0x100,0x110,8,\n")).heap->source().losses.size() == 1);
+}
+
 }  // namespace dumpsleuth

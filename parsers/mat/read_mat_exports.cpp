@@ -45,6 +45,16 @@ int reading_order(const QueryResult& result) {
   return result.has_field("name") ? 3 : 4;
 }
 
+bool lists_every_pool(const QueryResult& result) {
+  const std::vector<Row>& rows = result.table->rows();
+  const auto sizes_every_row = [&](const ResultColumn& column) {
+    return column.ends_with("maxTotal") &&
+           std::none_of(rows.begin(), rows.end(), [&](const Row& row) { return is_null(row.cells[column.index]); });
+  };
+  return result.table->why_partial().empty() &&
+         std::any_of(result.columns.begin(), result.columns.end(), sizes_every_row);
+}
+
 std::unique_ptr<FactHeap> build_heap(const Sources& sources) {
   check_same_heap(sources.results);
   Facts facts;
@@ -56,22 +66,24 @@ std::unique_ptr<FactHeap> build_heap(const Sources& sources) {
   for (const QueryResult& result : results) read_query_result(result, facts);
 
   auto heap = facts.finish();
-  if (std::any_of(results.begin(), results.end(), [](const QueryResult& result) {
-        return result.has_field("maxTotal") && result.table->why_partial().empty();
-      })) {
+  if (std::any_of(results.begin(), results.end(), lists_every_pool))
     heap->mark_search_complete({"idleObjects", "maxTotal"});
-  }
   return heap;
+}
+
+bool is_named_holder(const FactHeap& heap, const HeapThread& thread) {
+  return !thread.locals.empty() && heap.text(heap.field(thread.object, "name").bits).has_value();
+}
+
+bool has_named_holder(const FactHeap& heap) {
+  return std::any_of(heap.threads().begin(), heap.threads().end(),
+                     [&](const HeapThread& thread) { return is_named_holder(heap, thread); });
 }
 
 // Whether there is something on each of pools, loans and threads.
 bool covers_a_proof(const FactHeap& heap) {
   const auto has = [&](std::string_view field) { return !heap.objects_with(std::array{field}).items.empty(); };
-  const auto holds_something = [&](const HeapThread& thread) {
-    return !thread.locals.empty() && heap.field(thread.object, "name").kind == Value::Kind::Reference;
-  };
-  return has("maxTotal") && (has("key") || has("dataSource") || has("memberOf")) &&
-         std::any_of(heap.threads().begin(), heap.threads().end(), holds_something);
+  return has("maxTotal") && (has("key") || has("dataSource") || has("memberOf")) && has_named_holder(heap);
 }
 
 void set_remedies(FactHeap& heap) {
@@ -129,6 +141,10 @@ class ExportSet {
       heap = build_heap(all_);
       for (const std::string& gap : gaps_)
         heap->edit_source().losses.push_back(fmt::format("{}; {}.", gap, kExportAgain));
+    }
+    if (!all_.threads_files.empty() && !has_named_holder(*heap)) {
+      heap->edit_source().losses.push_back(
+          fmt::format("{} names no threads; also export MAT's thread_overview.", all_.threads_files.front()->name));
     }
     heap->edit_source().file = fmt::format("{}", fmt::join(used_, ", "));
     heap->edit_source().format = "mat";

@@ -242,6 +242,12 @@ TEST_CASE("a table that may be partial is a loss") {
   }
 }
 
+TEST_CASE("threads without names and pools without sizes are gaps") {
+  const auto heap = read_texts({"Thread 0x10\n  locals:\n    objectId=0x200, line=0\n", one_pool + "0x180,0x190,,\n"});
+  CHECK_THAT(heap->source().losses.at(0), ContainsSubstring("names no threads"));
+  CHECK_FALSE(heap->objects_with(kPoolFields).complete);
+}
+
 TEST_CASE("exports that a proof does not need are no loss") {
   Texts notes;
   const auto heap = read_samples({"oql-pools.csv", "oql-pipelines.csv", "oql-thread-pipelines.csv",
