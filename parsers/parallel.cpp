@@ -26,7 +26,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t, std::
   };
   std::vector<std::future<void>> others;
   for (std::size_t worker = 1; worker < std::min(count, worker_count()); ++worker) {
-    others.push_back(std::async(std::launch::async, work, worker));
+    // Deferred when the system has no thread to give.
+    others.push_back(std::async(std::launch::async | std::launch::deferred, work, worker));
   }
   work(0);
   for (auto& other : others) other.get();

@@ -72,7 +72,7 @@ ClassLayout& ClassTable::named_or_added(std::string_view name) {
 void ClassTable::define(const Record& record, Names& names) {
   const ClassLayout* known = with_id(record.id);
   if (known == nullptr || known->layout_known) return;
-  Cursor in = dump_.read(record.body);
+  Cursor in = record.read_body();
   const ClassRecord definition = read_class(in);
 
   ClassLayout& type = classes_[known->index];

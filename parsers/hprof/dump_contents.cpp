@@ -54,7 +54,7 @@ std::optional<ObjectDetails> DumpContents::details(ObjectId object, std::size_t 
     }
   } else {
     details.length = record->length;
-    Cursor in = heap_.dump.read(record->body);
+    Cursor in = record->read_body();
     while (in.left() > 0 && details.members.size() < most_elements) {
       details.members.push_back({{}, read_value(in, record->element), notation_of(record->element)});
     }

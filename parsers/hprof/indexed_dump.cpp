@@ -71,7 +71,7 @@ std::optional<Record> IndexedDump::find(ObjectId id) const {
 
 Value IndexedDump::field(const Record& instance, const Slot& slot) const {
   if (classes.of(instance)->record_bytes != instance.body.size()) return {};
-  return read_value(dump.read(instance.body).skip(slot.offset), slot.type);
+  return read_value(instance.read_body().skip(slot.offset), slot.type);
 }
 
 std::vector<ObjectId> IndexedDump::instances_of(const std::vector<bool>& wanted, std::size_t most) const {

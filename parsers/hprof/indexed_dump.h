@@ -27,7 +27,7 @@ struct IndexedDump {
   template <typename Visit>
   bool for_each_reference(const Record& object, Visit visit) const {
     if (object.tag == Tag::ObjectArray) {
-      Cursor in = dump.read(object.body);
+      Cursor in = object.read_body();
       for (std::size_t element = 0; element < object.length; ++element) {
         if (const ObjectId target = in.id(); target != 0 && !visit(target, element)) return false;
       }
@@ -35,7 +35,7 @@ struct IndexedDump {
       const ClassLayout* type = classes.of(object);
       if (type == nullptr || !type->layout_known || type->record_bytes != object.body.size()) return false;
       for (const std::size_t offset : type->reference_offsets) {
-        const ObjectId target = dump.read(object.body).skip(offset).id();
+        const ObjectId target = object.read_body().skip(offset).id();
         if (target != 0 && !visit(target, offset)) return false;
       }
     }

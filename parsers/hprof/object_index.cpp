@@ -40,7 +40,7 @@ std::optional<Record> ObjectIndex::find(ObjectId id) const {
   if (id == 0) return found;
   const std::size_t size = dump_.bytes.size();
   for (const Run* run = chains_[chain_of(page_of(id))]; run != nullptr && !found; run = run->next) {
-    if (word_of(id) < run->lowest || word_of(id) > run->highest) continue;
+    if ((run->sixteenths & sixteenth_of(id)) == 0) continue;
     std::size_t left = run->records;
     walk(dump_, {run->offset, size, size}, [&](const Record& record) {
       if (record.id == id) found = record;

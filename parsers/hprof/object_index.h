@@ -19,10 +19,9 @@ namespace dumpsleuth::hprof {
 class ObjectIndex {
  public:
   struct Run {
-    std::uint64_t offset : 44;
+    std::uint64_t offset : 42;
     std::uint64_t records : 6;
-    std::uint64_t lowest : 7;  // The span of its addresses within the page, in words.
-    std::uint64_t highest : 7;
+    std::uint64_t sixteenths : 16;  // A bit for each part of the page in which it has an object.
     union {
       std::uint64_t page;  // Until the run is linked.
       const Run* next;
@@ -35,21 +34,19 @@ class ObjectIndex {
     explicit Collector(std::vector<Run>& runs) : runs_(&runs) { runs.clear(); }
 
     void add(const Record& record) {
-      const std::uint64_t word = word_of(record.id);
       if (page_of(record.id) != page_ || records_ == kMostRecords) {
         end_run();
         page_ = page_of(record.id);
         offset_ = record.offset;
-        lowest_ = highest_ = word;
       }
       ++records_;
-      lowest_ = std::min(lowest_, word);
-      highest_ = std::max(highest_, word);
+      sixteenths_ |= sixteenth_of(record.id);
     }
 
     void end_run() {
-      if (records_ != 0) runs_->push_back({offset_, records_, lowest_, highest_, {page_}});
+      if (records_ != 0) runs_->push_back({offset_, records_, sixteenths_, {page_}});
       records_ = 0;
+      sixteenths_ = 0;
       page_ = kNoPage;
     }
 
@@ -61,8 +58,7 @@ class ObjectIndex {
     std::uint64_t page_ = kNoPage;
     std::uint64_t offset_ = 0;
     std::uint64_t records_ = 0;
-    std::uint64_t lowest_ = 0;
-    std::uint64_t highest_ = 0;
+    std::uint64_t sixteenths_ = 0;
   };
 
   explicit ObjectIndex(const Dump& dump);
@@ -76,7 +72,7 @@ class ObjectIndex {
  private:
   static constexpr int kPageBits = 10;
   static constexpr std::uint64_t page_of(ObjectId id) { return id >> kPageBits; }
-  static constexpr std::uint64_t word_of(ObjectId id) { return (id >> 3) & 0x7F; }
+  static constexpr std::uint64_t sixteenth_of(ObjectId id) { return 1U << (id >> (kPageBits - 4)) % 16; }
   std::size_t chain_of(std::uint64_t page) const;
 
   Dump dump_;

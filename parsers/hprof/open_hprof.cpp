@@ -120,7 +120,7 @@ class HprofHeap : public Heap {
     const Value count = field_of(string, "count");
     if (count.kind != Value::Kind::Integer) return from_utf16(array->body, std::endian::big);
     // Up to JDK 6 a substring shares its parent's array.
-    Cursor in = heap_.dump.read(array->body);
+    Cursor in = array->read_body();
     const std::string_view chars = in.skip(2 * field_of(string, "offset").bits).bytes(2 * count.bits);
     return in.ok() ? std::optional(from_utf16(chars, std::endian::big)) : std::nullopt;
   }

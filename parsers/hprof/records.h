@@ -1,9 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <string_view>
+#include <vector>
 
 #include "parsers/heap/heap_contents.h"
 #include "parsers/hprof/cursor.h"
@@ -48,12 +49,14 @@ Notation notation_of(Type type);
 struct Record {
   Tag tag = Tag::UnknownRoot;
   Type element = Type::None;  // Of an array.
+  std::uint8_t id_size = 8;
   std::uint32_t length = 0;   // Of an array.
   std::size_t offset = 0;     // In the file.
   ObjectId id = 0;
   ObjectId class_id = 0;  // Of an instance or an array of objects.
   std::string_view body;  // Field values or elements; for a class or a root, all that follows the id.
 
+  Cursor read_body() const { return {body, id_size}; }
   bool is_instance_or_array() const { return tag >= Tag::Instance && tag <= Tag::PrimitiveArray; }
 };
 
@@ -84,38 +87,50 @@ struct Extent {
 
 namespace detail {
 
-// Flattened so that each branch gets its own copy of `visit`, with the tag and the size of ids known.
+// Flattened so that each branch gets its own copy of `visit`, with the tag and the size of ids known. Asking for a whole
+// header first lets the compiler drop the checks of its parts.
 template <std::size_t kIdSize, typename Visit>
 [[gnu::flatten]] std::size_t walk(std::string_view file, Extent extent, Visit& visit) {
-  constexpr std::size_t kReadAhead = 1024;  // The processor's own stops at each page.
-  Cursor in = Cursor(file.substr(0, extent.end), kIdSize).skip(extent.begin);
-  for (;;) {
-    Record record{.offset = static_cast<std::size_t>(in.position() - file.data())};
-    if (record.offset >= extent.stop) return record.offset;
-    if (in.left() > kReadAhead) __builtin_prefetch(in.position() + kReadAhead);
-    record.tag = static_cast<Tag>(in.u1());
-    record.id = in.id();
+  constexpr std::size_t kReadAhead = 3072;  // The processor's own stops at each page.
+  constexpr std::size_t kObjectHeader = 2 * kIdSize + 8;
+  const char* const stop = file.data() + std::min(extent.stop, extent.end);
+  const char* const end = file.data() + extent.end;
+  const char* at = file.data() + extent.begin;
+  while (at < stop) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end, which a prefetch does not mind.
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(at) + kReadAhead));
+    Cursor in({at + 1, end}, kIdSize);
+    Record record{.tag = static_cast<Tag>(*at), .id_size = kIdSize, .offset = static_cast<std::size_t>(at - file.data())};
     const auto deliver = [&](std::uint64_t length) {
       record.body = in.bytes(length);
       return in.ok() && visit(record);
     };
     if (record.tag == Tag::Instance) {
+      if (in.left() < kObjectHeader) break;
+      record.id = in.id();
       record.class_id = in.skip(4).id();
-      if (!deliver(in.u4())) return record.offset;
+      if (!deliver(in.u4())) break;
     } else if (record.tag == Tag::PrimitiveArray) {
+      if (in.left() < kIdSize + 9) break;
+      record.id = in.id();
       record.length = in.skip(4).u4();
       record.element = static_cast<Type>(in.u1());
       const std::uint64_t size = primitive_size(record.element);
-      if (size == 0 || !deliver(record.length * size)) return record.offset;
+      if (size == 0 || !deliver(record.length * size)) break;
     } else if (record.tag == Tag::ObjectArray) {
+      if (in.left() < kObjectHeader) break;
+      record.id = in.id();
       record.length = in.skip(4).u4();
       record.element = Type::Object;
       record.class_id = in.id();
-      if (!deliver(std::uint64_t{record.length} * kIdSize)) return record.offset;
-    } else if (!deliver(body_length(record.tag, in))) {
-      return record.offset;
+      if (!deliver(std::uint64_t{record.length} * kIdSize)) break;
+    } else {
+      record.id = in.id();
+      if (!deliver(body_length(record.tag, in))) break;
     }
+    at = in.position();
   }
+  return at - file.data();
 }
 
 }  // namespace detail

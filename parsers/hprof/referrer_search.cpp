@@ -8,25 +8,24 @@
 
 namespace dumpsleuth::hprof {
 
-// A set that nearly every id is not in, and that says so with one well-predicted branch.
-class ReferrerSearch::Targets {
- public:
-  explicit Targets(std::span<const ObjectId> ids) : exact_(ids.size()) {
+struct ReferrerSearch::Targets {
+  Targets(std::span<const ObjectId> ids, int region_bits) : exact(ids.size()) {
     for (const ObjectId id : ids) {
-      exact_.add(id, true);
-      likely_.set(bit_of(id));
+      exact.add(id, true);
+      likely.set(bit_of(id));
+      regions.set(region_of(id, region_bits));
     }
   }
 
-  bool contains(ObjectId id) const { return likely_[bit_of(id)] && exact_.find(id) != nullptr; }
+  bool contains(ObjectId id) const { return likely[bit_of(id)] && exact.find(id) != nullptr; }
 
- private:
   static constexpr std::size_t kBits = 1 << 19;
   // Objects point mostly at their neighbours, whose bits then share a cache line.
   static std::size_t bit_of(ObjectId id) { return (id >> 3) % kBits; }
 
-  std::bitset<kBits> likely_;
-  IdMap<bool> exact_;
+  Regions regions;
+  std::bitset<kBits> likely;
+  IdMap<bool> exact;
 };
 
 ReferrerSearch::ReferrerSearch(const IndexedDump& heap)
@@ -35,9 +34,7 @@ ReferrerSearch::ReferrerSearch(const IndexedDump& heap)
 Listing<Reference> ReferrerSearch::find(std::span<const ObjectId> targets, std::size_t most) {
   const std::lock_guard lock(searching_);
   pointed_into_.resize(heap_.scan.chunks.size());
-  const auto wanted = std::make_unique<const Targets>(targets);
-  Regions near_targets;
-  for (const ObjectId target : targets) near_targets.set(region_of(target));
+  const auto wanted = std::make_unique<const Targets>(targets, region_bits_);
 
   std::vector<Listing<Reference>> parts(pointed_into_.size(), {.complete = true});
   std::atomic<std::size_t> count = 0;
@@ -46,7 +43,7 @@ Listing<Reference> ReferrerSearch::find(std::span<const ObjectId> targets, std::
   parallel_for(parts.size(), [&](std::size_t, std::size_t) {
     if (count > most) return;
     const std::size_t chunk = next++;
-    if (pointed_into_[chunk] && (*pointed_into_[chunk] & near_targets).none()) return;
+    if (pointed_into_[chunk] && (*pointed_into_[chunk] & wanted->regions).none()) return;
     parts[chunk] = search(chunk, *wanted, most);
     count += parts[chunk].items.size();
   });
@@ -62,24 +59,23 @@ Listing<Reference> ReferrerSearch::find(std::span<const ObjectId> targets, std::
 
 Listing<Reference> ReferrerSearch::search(std::size_t chunk, const Targets& targets, std::size_t most) {
   Listing<Reference> found{.complete = true};
-  std::array<bool, kRegions> seen{};  // Setting bits would make each reference wait for the one before.
-  walk(heap_.dump, heap_.scan.chunks[chunk].extent, [&](const Record& record) {
+  // Nearly every reference leads to a region that is noted already and has no target, which one test shows.
+  std::array<bool, kRegions> is_settled{};
+  Regions regions;
+  walk(heap_.dump, heap_.scan.chunks[chunk].extent, [&, region_bits = region_bits_](const Record& record) {
     const bool was_read = heap_.for_each_reference(record, [&](ObjectId target, std::size_t position) {
-      seen[region_of(target)] = true;
-      if (!targets.contains(target)) [[likely]]
-        return true;
-      found.items.push_back(heap_.describe(Record(record), target, position));
+      const std::size_t region = region_of(target, region_bits);
+      if (is_settled[region]) [[likely]] return true;
+      regions[region] = true;
+      is_settled[region] = !targets.regions[region];
+      if (!targets.contains(target)) return true;
+      found.items.push_back(heap_.describe(record_at(heap_.dump, record.offset), target, position));
       return found.items.size() <= most;
     });
     if (!was_read && record.class_id != 0) found.complete = false;
     return was_read || found.items.size() <= most;
   });
-  if (found.complete) {
-    Regions& regions = pointed_into_[chunk].emplace();
-    for (std::size_t region = 0; region < kRegions; ++region) {
-      if (seen[region]) regions.set(region);
-    }
-  }
+  if (found.complete) pointed_into_[chunk] = regions;
   return found;
 }
 

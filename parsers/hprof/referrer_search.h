@@ -19,11 +19,11 @@ class ReferrerSearch {
   Listing<Reference> find(std::span<const ObjectId> targets, std::size_t most);
 
  private:
-  class Targets;
+  struct Targets;
   static constexpr std::size_t kRegions = 8192;
   using Regions = std::bitset<kRegions>;
 
-  std::size_t region_of(ObjectId id) const { return (id >> region_bits_) % kRegions; }
+  static std::size_t region_of(ObjectId id, int region_bits) { return (id >> region_bits) % kRegions; }
   Listing<Reference> search(std::size_t chunk, const Targets& targets, std::size_t most);
 
   const IndexedDump& heap_;

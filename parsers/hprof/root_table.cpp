@@ -42,7 +42,7 @@ RootTable::RootTable(std::span<const Record> records, const Outline& outline, co
   IdMap<std::size_t> thread_by_key;
   for (const Record& record : records) {
     if (record.tag != Tag::ThreadObject || record.id == 0) continue;
-    Cursor in = outline.dump.read(record.body);
+    Cursor in = record.read_body();
     thread_by_key.add(read_thread_key(in), threads_.size());
     threads_.push_back({.object = record.id, .stack = read_stack(in.u4(), outline, classes, names)});
   }
@@ -52,7 +52,7 @@ RootTable::RootTable(std::span<const Record> records, const Outline& outline, co
     if (record.id == 0) continue;
     GcRoot& root = roots_.emplace_back(GcRoot{.object = record.id, .kind = root_kind(record.tag)});
     if (root.kind != GcRoot::Kind::Local && root.kind != GcRoot::Kind::JniLocal) continue;
-    Cursor in = outline.dump.read(record.body);
+    Cursor in = record.read_body();
     const std::size_t* index = thread_by_key.find(read_thread_key(in));
     if (index == nullptr) continue;
     HeapThread& thread = threads_[*index];

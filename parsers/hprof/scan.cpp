@@ -56,6 +56,8 @@ class alignas(64) ChunkScanner {
   void scan(Chunk& chunk) {
     ObjectIndex::Collector runs(runs_);
     ObjectId address_bits = 0;
+    recent_ = {};
+    recent_primitives_ = {};
     chunk.extent.stop = walk(dump_, chunk.extent, [&](const Record& record) {
       if (record.is_instance_or_array()) {
         runs.add(record);
@@ -90,7 +92,7 @@ class alignas(64) ChunkScanner {
     }
   }
 
-  std::uint64_t classless() const { return classless_; }
+  std::uint64_t classless() const { return classless_.census.objects; }
 
  private:
   struct Tally {
@@ -98,17 +100,31 @@ class alignas(64) ChunkScanner {
     Census census;
   };
 
-  void count(const Record& record, Chunk& chunk) {
-    const std::uint32_t class_index = classes_.index_of(record);
-    if (class_index == ClassTable::kNone) [[unlikely]] {
+  struct RecentClass {
+    ObjectId key = 0;
+    Tally* tally = nullptr;
+  };
+  static constexpr int kRecentBits = 9;
+
+  // Out of line, to leave the registers to the loop.
+  [[gnu::noinline]] Tally* look_up(Tag tag, Type element, ObjectId class_id, std::size_t offset, Chunk& chunk) {
+    const std::uint32_t index = classes_.index_of({.tag = tag, .element = element, .class_id = class_id});
+    if (index == ClassTable::kNone) {
       // Some JDKs dump archived objects whose class was never loaded, with no class. Nothing can reach those.
-      classless_ += record.class_id != 0 ? 1 : 0;
-      return;
+      return class_id != 0 ? &classless_ : &dormant_;
     }
-    Tally& tally = tallies_[class_index];
-    if (tally.last_in_chunk == 0) [[unlikely]] {
-      chunk.sightings.push_back({class_index, record.offset});
+    if (tallies_[index].last_in_chunk == 0) chunk.sightings.push_back({index, offset});
+    return &tallies_[index];
+  }
+
+  void count(const Record& record, Chunk& chunk) {
+    const bool is_primitive = record.tag == Tag::PrimitiveArray;
+    RecentClass& recent = is_primitive ? recent_primitives_[static_cast<std::size_t>(record.element)]
+                                       : recent_[scatter(record.class_id) >> (64 - kRecentBits)];
+    if (recent.tally == nullptr || recent.key != record.class_id) [[unlikely]] {
+      recent = {record.class_id, look_up(record.tag, record.element, record.class_id, record.offset, chunk)};
     }
+    Tally& tally = *recent.tally;
     tally.last_in_chunk = record.offset;
     ++tally.census.objects;
     if (record.tag == Tag::Instance) return;
@@ -125,7 +141,11 @@ class alignas(64) ChunkScanner {
   std::vector<Tally> tallies_;
   std::vector<ObjectIndex::Run> runs_;
   ObjectId address_bits_ = 0;
-  std::uint64_t classless_ = 0;
+  Tally classless_;
+  Tally dormant_;
+  // Classes already sighted in this chunk.
+  std::array<RecentClass, 1 << kRecentBits> recent_;
+  std::array<RecentClass, kTypeCount> recent_primitives_;
 };
 
 void note_damage(const Outline& outline, std::span<const Extent> planned, Scan& scan) {
