@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
@@ -32,7 +33,6 @@ class Inspector {
 
   std::vector<InspectedObject> inspect(std::span<const ObjectId> objects) {
     for (const HeapThread& thread : heap_.threads()) threads_.emplace(thread.object, &thread);
-    if (!options_.show_secrets) find_secrets_among(objects);
     std::vector<InspectedObject> found;
     for (const ObjectId id : objects) {
       opened_at_.clear();
@@ -45,23 +45,14 @@ class Inspector {
   }
 
  private:
-  // A string that is asked for, or is a local, comes with no field's name to judge it by.
-  void find_secrets_among(std::span<const ObjectId> objects) {
-    std::vector<ObjectId> strings(objects.begin(), objects.end());
-    for (const ObjectId id : objects) {
-      if (!threads_.contains(id)) continue;
-      for (const Local& local : threads_[id]->locals) strings.push_back(local.object);
-    }
-    std::erase_if(strings, [&](ObjectId id) { return JavaObject(heap_, id).class_name() != "java.lang.String"; });
-    secrets_ = kept_as_secrets(heap_, strings);
-  }
-
   std::vector<FrameView> view_frames(const HeapThread& thread) {
     std::vector<FrameView> frames;
     for (const Frame& frame : thread.stack) frames.push_back({to_string(frame)});
     frames.emplace_back();
+    std::set<std::pair<int, ObjectId>> listed;
     for (const Local& local : thread.locals) {
       FrameView& frame = frames[std::min(static_cast<std::size_t>(local.frame), frames.size() - 1)];
+      if (!listed.emplace(local.frame, local.object).second) continue;  // A variable may be on the operand stack too.
       frame.locals.push_back(view_object({heap_, local.object}, options_.depth - 1));
     }
     if (frames.back().locals.empty()) frames.pop_back();
@@ -85,7 +76,6 @@ class Inspector {
   }
 
   ValueView view_object(const JavaObject& object, std::size_t depth, bool is_subject = false) {
-    if (secrets_.contains(object.id())) return {.kind = Kind::Masked};
     ValueView view{.kind = Kind::Object,
                    .scalar = scalar_of(object, options_.show_secrets),
                    .object = label_of(heap_, object.id())};
@@ -160,9 +150,37 @@ class Inspector {
   const Heap& heap_;
   const InspectionOptions& options_;
   std::unordered_map<ObjectId, const HeapThread*> threads_;
-  std::unordered_set<ObjectId> secrets_;
   std::unordered_map<ObjectId, std::size_t> opened_at_;
 };
+
+// Finds the strings that have no key or telling name to be judged by, as the subject, a local or an element has none.
+void collect_nameless_texts(ValueView& view, std::vector<ValueView*>& found) {
+  const std::string_view name = view.name;
+  const bool is_nameless = name.empty() || name.starts_with('[') || name.starts_with("arg$") || name == "value" ||
+                           name == "item" || name == "element" || name == "e0" || name == "e1";
+  if (is_nameless && view.key.empty() && std::holds_alternative<ValueView::Text>(view.scalar)) {
+    found.push_back(&view);
+    return;
+  }
+  for (ValueView& member : view.members) collect_nameless_texts(member, found);
+}
+
+void mask_nameless_secrets(const Heap& heap, std::vector<InspectedObject>& objects) {
+  std::vector<ValueView*> texts;
+  for (InspectedObject& object : objects) {
+    collect_nameless_texts(object.value, texts);
+    for (FrameView& frame : object.frames) {
+      for (ValueView& local : frame.locals) collect_nameless_texts(local, texts);
+    }
+  }
+  std::vector<ObjectId> ids;
+  ids.reserve(texts.size());
+  for (const ValueView* text : texts) ids.push_back(text->object.id);
+  const std::unordered_set<ObjectId> secrets = kept_as_secrets(heap, ids);
+  for (ValueView* text : texts) {
+    if (secrets.contains(text->object.id)) *text = {.name = text->name, .kind = Kind::Masked};
+  }
+}
 
 }  // namespace
 
@@ -171,7 +189,9 @@ std::vector<InspectedObject> inspect(const Heap& heap, const Target& target, con
   objects.reserve(target.classes.size() + target.objects.size());
   for (const HeapClass* type : target.classes) objects.push_back(type->id);
   objects.insert(objects.end(), target.objects.begin(), target.objects.end());
-  return Inspector(heap, options).inspect(objects);
+  std::vector<InspectedObject> found = Inspector(heap, options).inspect(objects);
+  if (!options.show_secrets) mask_nameless_secrets(heap, found);
+  return found;
 }
 
 }  // namespace dumpsleuth

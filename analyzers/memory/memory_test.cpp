@@ -216,11 +216,12 @@ TEST_CASE("memory: secrets stay masked however they are reached") {
   const ObjectId entry = dump.add_instance(dump.node, {dump.add_string("db.password"), mapped, 0});
   const ObjectId map = dump.add_instance(dump.map, {dump.add_array({entry}, dump.nodes), 1});
   const ObjectId arguments = dump.add_array({dump.add_string("--password"), dump.add_string("hunter2")});
+  const ObjectId constants = dump.add_array({password});
   const ObjectId thread = dump.thread_named("main", {password, mapped});
   const auto heap = dump.open();
 
   CHECK_THAT(inspected_texts(*heap, object), ContainsSubstring("ann"));
-  for (const ObjectId subject : {object, password, mapped, entry, map, arguments, thread}) {
+  for (const ObjectId subject : {object, password, mapped, entry, map, arguments, constants, thread}) {
     CHECK_THAT(inspected_texts(*heap, subject), !ContainsSubstring("hunter2"));
     CHECK_THAT(inspected_texts(*heap, subject, true), ContainsSubstring("hunter2"));
   }

@@ -50,8 +50,8 @@ struct Record {
   Tag tag = Tag::UnknownRoot;
   Type element = Type::None;  // Of an array.
   std::uint8_t id_size = 8;
-  std::uint32_t length = 0;   // Of an array.
-  std::size_t offset = 0;     // In the file.
+  std::uint32_t length = 0;  // Of an array.
+  std::size_t offset = 0;    // In the file.
   ObjectId id = 0;
   ObjectId class_id = 0;  // Of an instance or an array of objects.
   std::string_view body;  // Field values or elements; for a class or a root, all that follows the id.
@@ -87,8 +87,8 @@ struct Extent {
 
 namespace detail {
 
-// Flattened so that each branch gets its own copy of `visit`, with the tag and the size of ids known. Asking for a whole
-// header first lets the compiler drop the checks of its parts.
+// Flattened so that each branch gets its own copy of `visit`, with the tag and the size of ids known. Asking for a
+// whole header first lets the compiler drop the checks of its parts.
 template <std::size_t kIdSize, typename Visit>
 [[gnu::flatten]] std::size_t walk(std::string_view file, Extent extent, Visit& visit) {
   constexpr std::size_t kReadAhead = 3072;  // The processor's own stops at each page.
@@ -100,7 +100,8 @@ template <std::size_t kIdSize, typename Visit>
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end, which a prefetch does not mind.
     __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(at) + kReadAhead));
     Cursor in({at + 1, end}, kIdSize);
-    Record record{.tag = static_cast<Tag>(*at), .id_size = kIdSize, .offset = static_cast<std::size_t>(at - file.data())};
+    Record record{
+        .tag = static_cast<Tag>(*at), .id_size = kIdSize, .offset = static_cast<std::size_t>(at - file.data())};
     const auto deliver = [&](std::uint64_t length) {
       record.body = in.bytes(length);
       return in.ok() && visit(record);

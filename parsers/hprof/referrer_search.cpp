@@ -65,7 +65,8 @@ Listing<Reference> ReferrerSearch::search(std::size_t chunk, const Targets& targ
   walk(heap_.dump, heap_.scan.chunks[chunk].extent, [&, region_bits = region_bits_](const Record& record) {
     const bool was_read = heap_.for_each_reference(record, [&](ObjectId target, std::size_t position) {
       const std::size_t region = region_of(target, region_bits);
-      if (is_settled[region]) [[likely]] return true;
+      if (is_settled[region]) [[likely]]
+        return true;
       regions[region] = true;
       is_settled[region] = !targets.regions[region];
       if (!targets.contains(target)) return true;
