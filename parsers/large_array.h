@@ -20,6 +20,7 @@ class LargeArray {
  public:
   LargeArray() = default;
   explicit LargeArray(std::size_t size)
+      // NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers.
       : pages_(allocate_pages(size * sizeof(T))), items_(static_cast<T*>(pages_.get()), size) {}
   LargeArray(LargeArray&& other) noexcept { *this = std::move(other); }
   LargeArray& operator=(LargeArray&& other) noexcept {

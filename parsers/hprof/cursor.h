@@ -23,7 +23,7 @@ class Cursor {
     if (count > left_) [[unlikely]] {
       ok_ = false;
       left_ = 0;
-      return {at_, 0};
+      return {at_, at_};
     }
     const std::string_view taken(at_, count);
     at_ += count;
