@@ -15,6 +15,11 @@ MEGABYTE = 1_000_000
 POOLS_COMPARED = 20  # matching pools to the truth is quadratic, and one input has a thousand
 
 
+def _short(path: Path) -> str:
+    """An hprof goes by its input's name, since every one is called heap.hprof."""
+    return f"{path.parent.name}.hprof" if path.name == "heap.hprof" else path.name
+
+
 @dataclass
 class Session:
     binary: Path
@@ -24,11 +29,11 @@ class Session:
 
     def _timed(self, label: str, command: Command, statuses: tuple[int, ...], keep_output: bool) -> Measurement:
         result = measure(command, self.runs, statuses, keep_output)
-        print(f"  {label:58}{result.seconds:9.3f} s{result.private_bytes / MEGABYTE:9.1f} MB", flush=True)
+        print(f"  {label:66}{result.seconds:9.3f} s{result.private_bytes / MEGABYTE:9.1f} MB", flush=True)
         return result
 
     def ours(self, *arguments: str | Path, data_limit: int | None = None) -> Measurement:
-        words = (word.name if isinstance(word, Path) else word for word in arguments)
+        words = (_short(word) if isinstance(word, Path) else word for word in arguments)
         limit = ["prlimit", f"--data={data_limit}"] if data_limit else []
         label = " ".join(words) + (" (capped)" if data_limit else "")
         return self._timed(label, [*limit, self.binary, *arguments], (0, 1), keep_output=True)
@@ -47,8 +52,8 @@ class Session:
         try:
             return self.baseline(f"{peer.name} {peer.version}", *peer.command(), *arguments)
         except LabError as error:
-            reason = " ".join(str(error).split())
-            print(f"  {peer.name} {peer.version} is left out, since it would not install or run: {reason[:300]!r}")
+            reason = " ".join(str(error).replace("\x1b[0m", "").split())
+            print(f"  {peer.name} {peer.version} is left out, since it would not install or run: {reason[:300]}")
             return None
 
     def require(self, wrongs: Iterable[str]) -> None:
