@@ -9,21 +9,17 @@
 namespace dumpsleuth::hprof {
 namespace {
 
-// Gives the records of classes to their table, and returns those of roots.
-std::vector<Record> define_classes(const Dump& dump, const Scan& scan, ClassTable& classes, Names& names) {
-  std::vector<Record> roots;
+const ClassTable& with_definitions(ClassTable& classes, const Dump& dump, const Scan& scan, Names& names) {
   for (const Chunk& chunk : scan.chunks) {
-    for (const std::size_t offset : chunk.classes_and_roots) {
-      const Record record = record_at(dump, offset);
-      if (record.tag == Tag::Class) {
-        classes.define(record, names);
-      } else {
-        roots.push_back(record);
-      }
+    for (const Extent& stretch : chunk.classes_and_roots) {
+      walk(dump, stretch, [&](const Record& record) {
+        if (record.tag == Tag::Class) classes.define(record, names);
+        return true;
+      });
     }
   }
   classes.inherit_fields();
-  return roots;
+  return classes;
 }
 
 std::vector<std::string> list_losses(const IndexedDump& heap) {
@@ -62,7 +58,7 @@ IndexedDump::IndexedDump(InputFile input, const Progress& progress)
       classes(outline, names),
       index(dump),
       scan(scan_heap(outline, classes, index, progress)),
-      roots(define_classes(dump, scan, classes, names), outline, classes, names),
+      roots(scan.chunks, outline, with_definitions(classes, dump, scan, names), names),
       losses(list_losses(*this)) {}
 
 std::optional<Record> IndexedDump::find(ObjectId id) const {

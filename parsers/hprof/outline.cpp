@@ -29,9 +29,9 @@ struct TopRecord {
 
 TopRecord read_top_record(Cursor& in) { return {static_cast<TopTag>(in.u1()), in.skip(4).u4()}; }
 
-Cursor body_at(const Dump& dump, const std::size_t* offset) {
-  if (offset == nullptr) return dump.read({});
-  Cursor in = dump.read_at(*offset);
+Cursor body_at(const Dump& dump, std::size_t offset) {
+  if (offset == 0) return dump.read({});
+  Cursor in = dump.read_at(offset);
   return dump.read(in.bytes(read_top_record(in).length));
 }
 
@@ -115,7 +115,19 @@ class OutlineReader {
 
 }  // namespace
 
-Cursor Outline::symbol(ObjectId id) const { return body_at(dump, symbols.find(id)).skip(dump.id_size); }
+void SerialMap::add(std::uint64_t id, std::size_t offset) {
+  constexpr std::size_t kSlack = 1 << 16;
+  if (id > 2 * ++count_ + kSlack) return sparse_.add(id, offset);
+  if (id >= dense_.size()) dense_.resize(id + 1024);
+  dense_[id] = offset;
+}
+
+std::size_t SerialMap::find(std::uint64_t id) const {
+  const std::size_t offset = id < dense_.size() ? dense_[id] : 0;
+  return offset != 0 ? offset : sparse_.value_or(id, 0);
+}
+
+Cursor Outline::symbol(ObjectId id) const { return body_at(dump, symbols.value_or(id, 0)).skip(dump.id_size); }
 Cursor Outline::frame(ObjectId id) const { return body_at(dump, frames.find(id)).skip(dump.id_size); }
 Cursor Outline::trace(std::uint32_t serial) const { return body_at(dump, traces.find(serial)).skip(4); }
 

@@ -20,6 +20,20 @@ struct LoadedClass {
   ObjectId name = 0;
 };
 
+// File offsets by id. HotSpot numbers the millions of frames of virtual threads from 1, where a hash table would miss
+// the cache for each; other writers use any ids.
+class SerialMap {
+ public:
+  void add(std::uint64_t id, std::size_t offset);
+  // 0 when there is none.
+  std::size_t find(std::uint64_t id) const;
+
+ private:
+  std::deque<std::size_t> dense_;
+  IdMap<std::size_t> sparse_;
+  std::size_t count_ = 0;
+};
+
 // A dump's top-level records: everything but the content of its heap segments.
 struct Outline {
   Dump dump;
@@ -28,8 +42,8 @@ struct Outline {
   std::vector<Extent> segments;
   // The offsets of records, by id.
   IdMap<std::size_t> symbols;
-  IdMap<std::size_t> frames;
-  IdMap<std::size_t> traces;
+  SerialMap frames;
+  SerialMap traces;
   std::vector<std::string> losses;
   bool is_cut = false;
 

@@ -33,16 +33,28 @@ Value read_unchecked_value(Cursor& in, Type type) {
   }
 }
 
-std::vector<ClassRecord::Field> read_fields(Cursor& in, bool with_values) {
-  std::vector<ClassRecord::Field> fields;
+// Lists them only when `out` is given.
+void read_fields(Cursor& in, bool with_values, std::vector<ClassRecord::Field>* out) {
   const std::size_t count = in.u2();
-  fields.reserve(std::min(count, in.left()));
-  while (fields.size() < count && in.ok()) {
+  if (out != nullptr) out->reserve(std::min(count, in.left()));
+  for (std::size_t done = 0; done < count && in.ok(); ++done) {
     ClassRecord::Field field{.name = in.id(), .type = static_cast<Type>(in.u1())};
     if (with_values || size_of(field.type, in.id_size()) == 0) field.value = read_value(in, field.type);
-    fields.push_back(field);
+    if (out != nullptr) out->push_back(field);
   }
-  return fields;
+}
+
+ClassRecord read_class(Cursor& in, bool with_fields) {
+  ClassRecord record;
+  record.super = in.skip(4).id();
+  for (ObjectId& attachment : record.attachments) attachment = in.id();
+  in.skip(2 * in.id_size() + 4);  // Two reserved ids, and an instance size that counts no header.
+  for (std::size_t constants = in.u2(); constants > 0 && in.ok(); --constants) {
+    read_value(in, static_cast<Type>(in.skip(2).u1()));
+  }
+  read_fields(in, true, with_fields ? &record.statics : nullptr);
+  read_fields(in, false, with_fields ? &record.fields : nullptr);
+  return record;
 }
 
 }  // namespace
@@ -67,18 +79,7 @@ Notation notation_of(Type type) {
   }
 }
 
-ClassRecord read_class(Cursor& in) {
-  ClassRecord record;
-  record.super = in.skip(4).id();
-  for (ObjectId& attachment : record.attachments) attachment = in.id();
-  in.skip(2 * in.id_size() + 4);  // Two reserved ids, and an instance size that counts no header.
-  for (std::size_t constants = in.u2(); constants > 0 && in.ok(); --constants) {
-    read_value(in, static_cast<Type>(in.skip(2).u1()));
-  }
-  record.statics = read_fields(in, true);
-  record.fields = read_fields(in, false);
-  return record;
-}
+ClassRecord read_class(Cursor& in) { return read_class(in, true); }
 
 std::size_t body_length(Tag tag, Cursor rest) {
   const std::size_t available = rest.left();
@@ -97,7 +98,7 @@ std::size_t body_length(Tag tag, Cursor rest) {
     case Tag::ThreadObject:
       return 8;
     case Tag::Class:
-      read_class(rest);
+      read_class(rest, false);
       return rest.ok() ? available - rest.left() : available + 1;
     default:
       return available + 1;

@@ -34,33 +34,56 @@ Frame read_frame(Cursor& in, const ClassTable& classes, Names& names) {
   return frame;
 }
 
+// Serial numbers may start at 0, which is no key.
+std::uint64_t read_thread_key(Cursor& in) { return std::uint64_t{in.u4()} + 1; }
+
 }  // namespace
 
-RootTable::RootTable(std::span<const Record> records, const Outline& outline, const ClassTable& classes, Names& names) {
-  // Serial numbers may start at 0, which is no key.
-  const auto read_thread_key = [](Cursor& in) { return std::uint64_t{in.u4()} + 1; };
-  IdMap<std::size_t> thread_by_key;
-  for (const Record& record : records) {
-    if (record.tag != Tag::ThreadObject || record.id == 0) continue;
-    Cursor in = record.read_body();
-    thread_by_key.add(read_thread_key(in), threads_.size());
-    threads_.push_back({.object = record.id, .stack = read_stack(in.u4(), outline, classes, names)});
+template <typename Visit>
+void RootTable::for_each_root(Visit visit) const {
+  for (const Chunk& chunk : chunks_) {
+    for (const Extent& stretch : chunk.classes_and_roots) {
+      walk(dump_, stretch, [&](const Record& record) {
+        if (record.tag != Tag::Class && record.id != 0) visit(record);
+        return true;
+      });
+    }
   }
+}
 
-  roots_.reserve(records.size());
-  for (const Record& record : records) {
-    if (record.id == 0) continue;
-    GcRoot& root = roots_.emplace_back(GcRoot{.object = record.id, .kind = root_kind(record.tag)});
-    if (root.kind != GcRoot::Kind::Local && root.kind != GcRoot::Kind::JniLocal) continue;
-    Cursor in = record.read_body();
-    const std::size_t* index = thread_by_key.find(read_thread_key(in));
-    if (index == nullptr) continue;
-    HeapThread& thread = threads_[*index];
+RootTable::RootTable(std::span<const Chunk> chunks, const Outline& outline, const ClassTable& classes, Names& names)
+    : dump_(outline.dump), chunks_(chunks) {
+  for_each_root([&](const Record& root) {
+    if (root.tag != Tag::ThreadObject) return;
+    Cursor in = root.read_body();
+    thread_by_key_.add(read_thread_key(in), threads_.size());
+    threads_.push_back({.object = root.id, .stack = read_stack(in.u4(), outline, classes, names)});
+  });
+  for_each_root([&](const Record& root) {
+    if (const auto local = as_local(root)) threads_[local->first].locals.push_back(local->second);
+  });
+}
+
+std::optional<std::pair<std::size_t, Local>> RootTable::as_local(const Record& root) const {
+  if (root.tag != Tag::JavaFrame && root.tag != Tag::JniLocal) return std::nullopt;
+  Cursor in = root.read_body();
+  const std::size_t* thread = thread_by_key_.find(read_thread_key(in));
+  if (thread == nullptr) return std::nullopt;
+  const std::uint32_t depth = in.u4();
+  return {{*thread, {root.id, depth < threads_[*thread].stack.size() ? static_cast<int>(depth) : -1}}};
+}
+
+std::vector<GcRoot> RootTable::roots() const {
+  std::vector<GcRoot> found;
+  for_each_root([&](const Record& record) {
+    GcRoot& root = found.emplace_back(GcRoot{.object = record.id, .kind = root_kind(record.tag)});
+    const auto local = as_local(record);
+    if (!local) return;
+    const HeapThread& thread = threads_[local->first];
     root.thread = thread.object;
-    const std::uint32_t depth = in.u4();
-    if (depth < thread.stack.size()) root.frame = &thread.stack[depth];
-    thread.locals.push_back({root.object, root.frame != nullptr ? static_cast<int>(depth) : -1});
-  }
+    if (local->second.frame >= 0) root.frame = &thread.stack[local->second.frame];
+  });
+  return found;
 }
 
 Stack RootTable::read_stack(std::uint32_t serial, const Outline& outline, const ClassTable& classes, Names& names) {

@@ -5,23 +5,29 @@
 #include <unordered_map>
 #include <vector>
 
-#include "parsers/hprof/class_table.h"
+#include "parsers/hprof/scan.h"
 
 namespace dumpsleuth::hprof {
 
 // A dump's GC roots, and the threads that they describe.
 class RootTable {
  public:
-  // `records` are those of all roots.
-  RootTable(std::span<const Record> records, const Outline& outline, const ClassTable& classes, Names& names);
+  // `chunks` must outlive this.
+  RootTable(std::span<const Chunk> chunks, const Outline& outline, const ClassTable& classes, Names& names);
 
-  const std::vector<GcRoot>& roots() const { return roots_; }
+  std::vector<GcRoot> roots() const;
   std::span<const HeapThread> threads() const { return threads_; }
 
  private:
   Stack read_stack(std::uint32_t serial, const Outline& outline, const ClassTable& classes, Names& names);
+  template <typename Visit>
+  void for_each_root(Visit visit) const;
+  // The index of the thread whose local the root is, and the local. Nothing for other roots.
+  std::optional<std::pair<std::size_t, Local>> as_local(const Record& root) const;
 
-  std::vector<GcRoot> roots_;
+  Dump dump_;
+  std::span<const Chunk> chunks_;
+  IdMap<std::size_t> thread_by_key_;
   std::vector<HeapThread> threads_;
   IdMap<Stack> stack_by_serial_;
   // HotSpot numbers each thread's frames anew, so equal stacks are told by the content of their frames' records.

@@ -65,7 +65,7 @@ class alignas(64) ChunkScanner {
         count(record, chunk);
       } else {
         runs.end_run();
-        chunk.classes_and_roots.push_back(std::size_t{record.offset});
+        note_class_or_root(record.offset, record.body.data() + record.body.size() - dump_.bytes.data(), chunk);
       }
       return true;
     });
@@ -105,6 +105,12 @@ class alignas(64) ChunkScanner {
     Tally* tally = nullptr;
   };
   static constexpr int kRecentBits = 9;
+
+  static void note_class_or_root(std::size_t begin, std::size_t end, Chunk& chunk) {
+    std::vector<Extent>& stretches = chunk.classes_and_roots;
+    if (stretches.empty() || stretches.back().stop != begin) stretches.push_back({begin, begin, chunk.extent.end});
+    stretches.back().stop = end;
+  }
 
   // Out of line, to leave the registers to the loop.
   [[gnu::noinline]] Tally* look_up(Tag tag, Type element, ObjectId class_id, std::size_t offset, Chunk& chunk) {

@@ -22,7 +22,7 @@ struct Chunk {
   };
   Extent extent;  // Ends before any damage.
   std::vector<Sighting> sightings;
-  std::vector<std::size_t> classes_and_roots;  // The offsets of those records.
+  std::vector<Extent> classes_and_roots;  // The stretches of those records.
 };
 
 // The instances of one class.
