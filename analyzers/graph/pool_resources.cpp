@@ -28,7 +28,7 @@ class PoolResources {
                       .capacity = pool.capacity,
                       .in_use = pool.in_use,
                       .pool = &pool};
-    std::int64_t found = 0;
+    std::int64_t found = pool.reserved;
     for (const Custody& custody : custodies) found += add_custody(pool, custody, resource) ? 1 : 0;
     account_for_rest(pool, found, resource);
     add_creators(pool, resource);

@@ -33,7 +33,7 @@ void add_internals(Pool& pool, std::initializer_list<JavaObject> objects) {
 
 // Netty's threads, the client and Spring's provider each lead to every connection, and borrow none.
 void close_off_lettuce_parts(const Scene& scene, Pool& pool) {
-  for (Loan& loan : pool.loans) {
+  for (const Loan& loan : pool.loans) {
     const JavaObject endpoint = endpoint_behind(scene.object(loan.handles.front()));
     const JavaObject watchdog = endpoint["connectionWatchdog"];
     add_internals(pool, {endpoint, endpoint["channel"], endpoint["channel.pipeline"], watchdog});
@@ -45,6 +45,17 @@ void close_off_lettuce_parts(const Scene& scene, Pool& pool) {
   for (const JavaObject& provider : all_with(scene, {"poolRef", "pools"})) add_internals(pool, {provider["poolRef"]});
 }
 
+// By default Spring takes one connection from the pool for all threads to share, and never returns it.
+void reserve_shared_connections(const Scene& scene, Pool& pool) {
+  for (const JavaObject& shared : all_with(scene, {"connectionProvider", "connection", "this$0"})) {
+    const JavaObject connection = shared["connection"];
+    if (std::erase_if(pool.loans, [&](const Loan& loan) { return loan.handles.front() == connection.id(); }) == 0)
+      continue;
+    ++pool.reserved;
+    add_internals(pool, {connection});
+  }
+}
+
 bool adopt_lettuce_pool(const Scene& scene, const JavaObject& factory, Pool& pool) {
   if (!factory["connectionSupplier"] || !factory.is_a("ConnectionPoolSupport$RedisPooledObjectFactory")) return false;
   pool.flavour = lettuce_flavour(pool.flavour.settings.wait_limit);
@@ -53,6 +64,7 @@ bool adopt_lettuce_pool(const Scene& scene, const JavaObject& factory, Pool& poo
       host_and_port(factory["connectionSupplier.arg$1"].first_of({"redisURI", "connectionProvider.client.redisURI"}));
   if (pool.endpoint && pool.endpoint->starts_with('?')) pool.endpoint.reset();
   close_off_lettuce_parts(scene, pool);
+  reserve_shared_connections(scene, pool);
   return true;
 }
 

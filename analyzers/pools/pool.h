@@ -63,6 +63,7 @@ struct Pool {
   std::optional<std::int64_t> group_capacity;
 
   std::vector<Loan> loans;      // May be fewer than `in_use`, when the pool keeps no list and lost ones were collected.
+  int reserved = 0;             // Of `in_use`, those that a library keeps for good. They are not among the loans.
   bool loans_inferred = false;  // The loans are only objects seen beside the pool, so their number must be checked.
 
   std::vector<ChainLink> chain;

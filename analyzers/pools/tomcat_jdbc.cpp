@@ -29,7 +29,8 @@ void read_tomcat_loans(Pool& pool) {
 }
 
 Pool read_tomcat_pool(const JavaObject& object) {
-  const JavaObject settings = object["poolProperties"];
+  // In the newest releases `poolProperties` is only a view.
+  const JavaObject settings = object.first_of({"configurationSnapshot", "poolProperties"});
   const JavaObject idle = object["idle"];
   Pool pool{.flavour = tomcat_flavour(),
             .object = object,

@@ -12,6 +12,7 @@
     <pool2.version>2.13.1</pool2.version>
     <pool.version>1.6</pool.version>
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
+    <spring-data-redis.version>3.5.4</spring-data-redis.version>
   </properties>
 
   <dependencies>
@@ -29,6 +30,11 @@
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
       <version>${lettuce.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-redis</artifactId>
+      <version>${spring-data-redis.version}</version>
     </dependency>
   </dependencies>
 </project>

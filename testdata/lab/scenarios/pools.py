@@ -55,6 +55,7 @@ HTTP5 = Library("httpclient", "http", "catalog.Client5", "httpclient5", [web_ser
 HTTP5_LAX = replace(HTTP5, name="httpclient-lax", settings={**TIMED, "policy": "LAX"})
 MONGO = Library("mongodb", "mongodb", "reviews.Mongo", "mongodb", [mongodb])
 LETTUCE = Library("lettuce", "commons-pool", "mail.Lettuce", "lettuce", [redis])
+SPRING_LETTUCE = replace(LETTUCE, name="lettuce-spring", main="mail.SpringLettuce")
 SHARDED = Library("jedis-sharded", "jedis", "shop.Sharded", "jedis", [redis_shards(2)], UNWRAPPED)
 POOL2 = commons_pool("pool", "Pool2", "pool2", {})
 KEYED_POOL2 = commons_pool("pool-keyed", "KeyedPool2", "pool2", {})
@@ -105,6 +106,7 @@ SCENARIOS = [
     *LETTUCE.basics("7.9.0.RELEASE", jdk=25),
     *LETTUCE.basics("6.3.2.RELEASE", UNWRAPPED),
     *LETTUCE.basics("5.1.8.RELEASE", jdk=8),
+    *SPRING_LETTUCE.basics("6.6.0.RELEASE", jdk=21),
     SHARDED.at("3.10.0", "nested", jdk=11),
     SHARDED.at("2.9.1", "leak", jdk=8),
     *POOL2.basics("2.13.1", jdk=21),

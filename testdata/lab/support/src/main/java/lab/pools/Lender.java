@@ -13,7 +13,16 @@ public abstract class Lender {
   final Ledger ledger;
 
   protected Lender(String kind, String endpoint) {
-    ledger = new Ledger(kind, endpoint, CAPACITY, MAX_WAIT);
+    this(kind, endpoint, 0);
+  }
+
+  /** The library keeps {@code reserved} more loans for itself, which no thread holds. */
+  protected Lender(String kind, String endpoint, int reserved) {
+    ledger = new Ledger(kind, endpoint, CAPACITY + reserved, MAX_WAIT);
+    for (int i = 0; i < reserved; i++) {
+      ledger.received();
+      ledger.handedToQueuedTask();
+    }
   }
 
   /** Runs the work while holding a loan. Returns what the borrower was given, closed by now. */
@@ -36,6 +45,10 @@ public abstract class Lender {
   public abstract static class Of<T> extends Lender {
     protected Of(String kind, String endpoint) {
       super(kind, endpoint);
+    }
+
+    protected Of(String kind, String endpoint, int reserved) {
+      super(kind, endpoint, reserved);
     }
 
     protected abstract T borrow() throws Exception;

@@ -172,8 +172,9 @@ public final class Stories {
     for (int i = 0; i < 4 * CAPACITY; i++) {
       workers.submit(Lab.task(this::lookUp)).get();
     }
+    int reserved = pool.ledger.inUse();
     Thread[] exports = Lab.start("export", CAPACITY - 1, () -> hold(pool, Lab::workSlowly));
-    pool.ledger.awaitInUse(CAPACITY - 1);
+    pool.ledger.awaitInUse(reserved + CAPACITY - 1);
     Lab.awaitParked(exports);
     return Truth.verdict("healthy", "Two exports hold loans, others have returned theirs, and nobody waits.");
   }

@@ -4,7 +4,7 @@ import lab.Lab;
 import lab.pools.Lender;
 import org.apache.tomcat.dbcp.dbcp2.BasicDataSource;
 
-/** Tomcat's relocated copy of DBCP 2 and commons-pool2. */
+/** Tomcat's relocated copy of DBCP 2 and commons-pool2, registered with JMX as Tomcat does it. */
 public final class TomcatDbcp {
   public static void main(String[] args) throws Exception {
     BasicDataSource source = new BasicDataSource();
@@ -14,6 +14,7 @@ public final class TomcatDbcp {
     source.setPassword(Lab.SECRET);
     source.setMaxTotal(Lender.CAPACITY);
     source.setMaxWaitMillis(Lender.MAX_WAIT);
+    source.setJmxName("billing:type=DataSource");
     Database.tell(source);
   }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 import lab.Lab;
 import lab.pools.Lender;
 import lab.pools.Stories;
-import redis.clients.jedis.JedisPoolConfig;
+import org.apache.commons.pool2.impl.GenericObjectPoolConfig;
 import redis.clients.jedis.JedisShardInfo;
 import redis.clients.jedis.ShardedJedis;
 import redis.clients.jedis.ShardedJedisPool;
@@ -24,7 +24,8 @@ public final class Sharded extends Lender.Of<ShardedJedis> {
       shard.setPassword(Lab.SECRET);
       shards.add(shard);
     }
-    JedisPoolConfig config = new JedisPoolConfig();
+    @SuppressWarnings("rawtypes") // Generic only in newer releases.
+    GenericObjectPoolConfig config = new GenericObjectPoolConfig();
     config.setMaxTotal(CAPACITY);
     pool = new ShardedJedisPool(config, shards);
   }
