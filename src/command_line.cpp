@@ -65,6 +65,9 @@ class CommandLine {
     } catch (const CLI::Success&) {
       Output().write(root_.help());
       return kExitClean;
+    } catch (const CLI::ExtrasError&) {
+      print_diagnostic(
+          fmt::format("unexpected '{}'; see '{} --help'", root_.remaining(true).front(), chosen_command()));
     } catch (const CLI::ParseError& error) {
       print_diagnostic(fmt::format("{}; see '{} --help'", error.what(), chosen_command()));
     }

@@ -65,6 +65,7 @@ void Batch::settle() {
     return std::tie(a.files, a.summary) < std::tie(b.files, b.summary);
   });
   name_incidents(incidents);
+  std::stable_sort(incidents.begin(), incidents.end(), [](auto& a, auto& b) { return a.name < b.name; });
   std::sort(skipped.begin(), skipped.end());
   skipped.erase(std::unique(skipped.begin(), skipped.end()), skipped.end());
 }

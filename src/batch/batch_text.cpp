@@ -13,6 +13,7 @@ constexpr std::size_t kListedClusters = 50;
 constexpr std::size_t kListedMembers = 3;
 constexpr std::size_t kListedIncidents = 50;
 constexpr std::size_t kListedFiles = 20;
+constexpr std::size_t kListedOfFolder = 10;
 
 // A heading and the first of some lines, which are inert already.
 std::string text_list(const BatchDocument& document, std::string_view heading, const std::vector<std::string>& lines,
@@ -36,6 +37,21 @@ std::string cluster_text(const BatchDocument& document, const Cluster& cluster) 
                      inert("In " + cluster_members(cluster, document.verbose ? SIZE_MAX : kListedMembers)));
 }
 
+// A line for each file, or for a folder with many.
+std::vector<std::string> file_lines(const BatchDocument& document, const std::vector<std::string_view>& files) {
+  std::map<std::string, std::vector<std::string_view>> by_folder;
+  for (const std::string_view file : files) by_folder[folder_of(file)].push_back(file);
+  std::vector<std::string> lines;
+  for (const auto& [folder, members] : by_folder) {
+    if (members.size() > kListedOfFolder && !document.verbose) {
+      lines.push_back(fmt::format("{} in {}", counted(members.size(), "file"), inert(folder)));
+    } else {
+      std::transform(members.begin(), members.end(), std::back_inserter(lines), inert);
+    }
+  }
+  return lines;
+}
+
 }  // namespace
 
 std::string batch_text(const BatchDocument& document) {
@@ -55,8 +71,8 @@ std::string batch_text(const BatchDocument& document) {
   stale.reserve(batch.stale.size());
   for (const auto& [fingerprint, title] : batch.stale)
     stale.push_back(inert(fmt::format("{}  {}", fingerprint, title)));
-  std::map<std::string_view, std::vector<std::string>> skipped;
-  for (const auto& [reason, file] : batch.skipped) skipped[reason].push_back(inert(file));
+  std::map<std::string_view, std::vector<std::string_view>> skipped;
+  for (const auto& [reason, file] : batch.skipped) skipped[reason].push_back(file);
 
   std::string out = document.style.paint(Ink::Bold, batch_census(batch)) + "\n";
   out += text_list(document, "Findings", clusters, kListedClusters);
@@ -64,7 +80,7 @@ std::string batch_text(const BatchDocument& document) {
   out += text_list(document, "Incidents", incidents, kListedIncidents);
   out += text_list(document, "Stale: in the baseline, but in no incident", stale, kListedClusters);
   for (const auto& [reason, files] : skipped) {
-    out += text_list(document, fmt::format("Skipped: {}", reason), files, kListedFiles);
+    out += text_list(document, fmt::format("Skipped: {}", reason), file_lines(document, files), kListedFiles);
   }
   return out;
 }

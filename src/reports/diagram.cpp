@@ -19,7 +19,9 @@ constexpr std::size_t kLikeResourcesApart = 3;  // More of one type share a box.
 constexpr std::size_t kResourceBoxes = 6;
 constexpr std::size_t kThreadBoxes = 12;
 constexpr std::size_t kGaugesInBox = 6;
-constexpr std::size_t kBoxWidth = 44;  // Characters.
+constexpr std::size_t kBoxWidth = 44;  // In characters, as the next two are.
+constexpr std::size_t kTitleWidth = 34;
+constexpr std::size_t kGaugeLabelWidth = 26;
 
 using Column = Diagram::Column;
 
@@ -30,7 +32,8 @@ std::string short_location(const Frame& frame) {
 }
 
 Diagram::Gauge gauge_of(const ReportResource& resource) {
-  Diagram::Gauge gauge{fitted(resource.endpoint.value_or(resource.label), 26), occupancy(resource), {}};
+  Diagram::Gauge gauge{.value = occupancy(resource)};
+  gauge.label = fitted(resource.endpoint.value_or(resource.label), gauge.value.empty() ? kBoxWidth : kGaugeLabelWidth);
   if (resource.in_use && resource.capacity > 0) {
     gauge.full = std::clamp(static_cast<double>(*resource.in_use) / static_cast<double>(*resource.capacity), 0.0, 1.0);
   }
@@ -110,7 +113,7 @@ class DiagramBuilder {
     const ReportResource& first = report_.resources[bundle.front()];
     Diagram::Box box{.column = Column::Resources, .look = "resource"};
     if (bundle.size() > 1) {
-      box.title = fitted(fmt::format("{} ({})", counted_resources(first.kind, bundle.size()), first.type), 36);
+      box.title = fitted(fmt::format("{} ({})", counted_resources(first.kind, bundle.size()), first.type), kTitleWidth);
       const std::size_t shown = shown_count(document_, bundle.size(), kGaugesInBox);
       std::for_each_n(bundle.begin(), shown,
                       [&](auto index) { box.gauges.push_back(gauge_of(report_.resources[index])); });
@@ -118,9 +121,9 @@ class DiagramBuilder {
       return box;
     }
     const std::string label = inert(first.label);
-    for (const std::string_view part : wrapped(label, 36)) {
+    for (const std::string_view part : wrapped(label, kTitleWidth)) {
       if (!box.title.empty() && box.lines.size() < 2) box.lines.push_back(fitted(part));
-      if (box.title.empty()) box.title = fitted(part, 36);
+      if (box.title.empty()) box.title = fitted(part, kTitleWidth);
     }
     if (first.kind == ResourceKind::Pool || first.capacity > 1) {
       Diagram::Gauge gauge = gauge_of(first);

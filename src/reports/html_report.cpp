@@ -151,10 +151,11 @@ class HtmlReport {
 
   void timeline() {
     if (report_.dumps.size() < 2) return;
+    const std::vector<DumpSummary> dumps = in_time_order(report_.dumps);
     int most = 0;
     for (const DumpSummary& dump : report_.dumps) most = std::max(most, dump.java_threads);
-    out_ += element("h2", "Timeline") + html_table(timeline_table(report_), [&](std::size_t row) {
-              const DumpSummary& dump = report_.dumps[row];
+    out_ += element("h2", "Timeline") + html_table(timeline_table(dumps), [&](std::size_t row) {
+              const DumpSummary& dump = dumps[row];
               return stacked_bar(
                   most,
                   {{"waiting", double(dump.waiting)}, {"working", double(dump.working)}, {"idle", double(dump.idle)}});

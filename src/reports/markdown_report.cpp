@@ -20,9 +20,14 @@ std::string mermaid_label(const std::vector<std::string>& lines) {
   std::string label;
   for (const std::string& line : lines) {
     if (!label.empty()) label += "<br>";
-    for (const unsigned char c : inert(line)) {
+    const std::string text = inert(line);
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      const auto c = static_cast<unsigned char>(text[at]);
       const bool is_plain = std::isalnum(c) != 0 || c > '~' || std::string_view(" .,-()").find(c) != std::string::npos;
-      label += is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("#{};", static_cast<int>(c));
+      label += is_plain ? text.substr(at, 1) : fmt::format("#{};", static_cast<int>(c));
+      // It looks for formulas and icons after it has read the entities. An invisible word joiner stops that.
+      const std::string_view rest = std::string_view(text).substr(at);
+      if (rest.starts_with("$$") || rest.starts_with(":fa-")) label += "#8288;";
     }
   }
   return fmt::format("\"{}\"", label);
@@ -58,7 +63,7 @@ class MarkdownReport {
     findings();
     if (report_.dumps.size() > 1) {
       section("##", "Timeline");
-      out_ += markdown_table(timeline_table(report_));
+      out_ += markdown_table(timeline_table(in_time_order(report_.dumps)));
     }
     section("##", "Input files");
     out_ += markdown_table(inputs_table(document_));
@@ -140,7 +145,7 @@ class MarkdownReport {
     const std::string marker = fmt::format("{}. ", number);
     const std::string margin(marker.size(), ' ');
     out_ += fmt::format("{}**{}.** {}\n", marker, markdown_escaped(item.topic), markdown_escaped(item.text));
-    for (const std::string& detail : item.details) out_ += fmt::format("{}- {}\n", margin, markdown_code(detail));
+    for (const std::string& detail : item.details) out_ += fmt::format("{}- {}\n", margin, markdown_escaped(detail));
 
     const std::string command = check_command(document_, item.citation);
     std::vector<std::string> sources;

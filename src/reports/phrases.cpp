@@ -26,6 +26,7 @@ std::string_view base_name(std::string_view path) { return path.substr(path.rfin
 std::string timeout_text(const std::optional<std::int64_t>& milliseconds) {
   if (!milliseconds) return "?";
   if (*milliseconds < 0) return "none";
+  // A setting is searched for by its value, so it is not rounded.
   return *milliseconds % 1000 == 0 ? fmt::format("{} s", *milliseconds / 1000) : fmt::format("{} ms", *milliseconds);
 }
 
@@ -40,14 +41,23 @@ std::string heap_argument(const Document& document) {
 
 std::vector<std::string> pool_row(const ReportResource& pool, bool shows_leaks) {
   const std::string in_use = occupancy(pool);
-  std::vector<std::string> row{pool.type,
-                               pool.endpoint.value_or("?"),
-                               in_use.empty() ? "?" : in_use,
-                               pool.holders ? with_commas(pool.holders->size()) : "?",
-                               with_commas(pool.waiters.size()),
-                               timeout_text(pool.max_wait_ms)};
+  std::vector<std::string> row{
+      pool.endpoint ? pool.type : pool.label,  // Without an endpoint, the label tells it apart.
+      pool.endpoint.value_or("?"),
+      in_use.empty() ? "?" : in_use,
+      pool.holders ? with_commas(pool.holders->size()) : "?",
+      with_commas(pool.waiters.size()),
+      timeout_text(pool.max_wait_ms)};
   if (shows_leaks) row.push_back(pool.leaked ? std::to_string(*pool.leaked) : "?");
   return row;
+}
+
+void drop_unknown_columns(Table& table) {
+  for (std::size_t column = table.columns.size(); column-- > 0;) {
+    if (std::any_of(table.rows.begin(), table.rows.end(), [&](auto& row) { return row[column] != "?"; })) continue;
+    table.columns.erase(table.columns.begin() + column);
+    for (auto& row : table.rows) row.erase(row.begin() + column);
+  }
 }
 
 std::string utc_text(std::time_t seconds) {
@@ -183,16 +193,24 @@ PoolListing list_pools(const Document& document, std::size_t most) {
   listing.table.columns = {{"Pool"}, {"Endpoint"}, {"In use", true}, {"Holders", true}, {"Waiters", true}, {"Timeout"}};
   if (shows_leaks) listing.table.columns.push_back({"Leaked", true});
   for (const auto index : listing.pools) listing.table.rows.push_back(pool_row(resources[index], shows_leaks));
+  drop_unknown_columns(listing.table);
   return listing;
 }
 
-Table timeline_table(const Report& report) {
+std::vector<DumpSummary> in_time_order(std::vector<DumpSummary> dumps) {
+  std::stable_sort(dumps.begin(), dumps.end(),
+                   [](auto& a, auto& b) { return a.seconds_after_first < b.seconds_after_first; });
+  return dumps;
+}
+
+Table timeline_table(const std::vector<DumpSummary>& dumps) {
   Table table{{{"Dump"}, {"Time"}, {"After", true}, {"Waiting", true}, {"Working", true}, {"Idle", true}}, {}};
-  for (const DumpSummary& dump : report.dumps) {
+  for (const DumpSummary& dump : dumps) {
     table.rows.push_back({std::string(base_name(dump.file)), dump.time.empty() ? "?" : dump.time,
                           dump.seconds_after_first ? fmt::format("{:.0f} s", *dump.seconds_after_first) : "?",
                           with_commas(dump.waiting), with_commas(dump.working), with_commas(dump.idle)});
   }
+  drop_unknown_columns(table);
   return table;
 }
 

@@ -50,8 +50,10 @@ struct PoolListing {
 };
 PoolListing list_pools(const Document& document, std::size_t most);
 
+std::vector<DumpSummary> in_time_order(std::vector<DumpSummary> dumps);
+
 // A row for each thread dump.
-Table timeline_table(const Report& report);
+Table timeline_table(const std::vector<DumpSummary>& dumps);
 
 // A row for each file that was read, with its time and SHA-256. Reads the files in full.
 Table inputs_table(const Document& document);

@@ -96,7 +96,7 @@ TEST_CASE("the text report gives the verdict first and a way to check each step"
   const std::string text = text_report({.report = report, .paths = paths});
   CHECK(text.starts_with("Deadlock (proven): The summary.\n"));
   CHECK_THAT(text, ContainsSubstring("JedisPool  redis:7001  2 of 2        2        5  none\n"));
-  CHECK_THAT(text, ContainsSubstring("1. Who waits: They do. [jstack.txt:7]\n"));
+  CHECK_THAT(text, ContainsSubstring("1. Who waits [jstack.txt:7]: They do.\n"));
   CHECK_THAT(text, ContainsSubstring("$ dumpsleuth heap inspect 'my dumps/heap.hprof' 0xabc0\n"));
   CHECK_THAT(text,
              ContainsSubstring("6 blocked on 2 pools: http-8080-exec-*\n    at com.shop.Cart.load(Cart.java:42)"));

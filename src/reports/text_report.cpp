@@ -76,7 +76,7 @@ class TextReport {
     if (finding.cause.empty()) return;
     heading("Cause");
     paragraph("  ", finding.cause);
-    if (!finding.permanence.empty()) paragraph("  ", finding.permanence);
+    if (!finding.permanence.empty()) paragraph("  ", "Why it lasts: " + finding.permanence);
   }
 
   void pools() {
@@ -115,8 +115,8 @@ class TextReport {
         place += fmt::format("{}object {}", place.empty() ? "" : ", ", address);
       }
       paragraph(fmt::format("{:>3}. ", ++number),
-                fmt::format("{}: {}{}", step.topic, step.text, place.empty() ? "" : fmt::format(" [{}]", place)));
-      some(step.details, kTextDetails, "       ", "line", [&](auto& detail) { paragraph("       ", detail, 2); });
+                fmt::format("{}{}: {}", step.topic, place.empty() ? "" : fmt::format(" [{}]", place), step.text));
+      some(step.details, kTextDetails, "     - ", "line", [&](auto& detail) { paragraph("     - ", detail); });
       if (!command.empty()) line("     ", "$ " + command, Ink::Cyan);
     }
   }
@@ -163,7 +163,7 @@ class TextReport {
 
   void sources() {
     heading("Read from");
-    some(report_.dumps, kTextListItems, "  ", "dump", [&](const DumpSummary& dump) {
+    some(in_time_order(report_.dumps), kTextListItems, "  ", "dump", [&](const DumpSummary& dump) {
       line("  ", fmt::format("{}: {} thread dump, {}{}{}", dump.file, dump.dialect,
                              counted(dump.java_threads, "thread"), dump.time.empty() ? "" : ", ", dump.time));
     });
