@@ -279,6 +279,7 @@ TEST_CASE("memory: a summary answers as far as it goes") {
   CHECK(vias_of(paths_to(heap, 0x30).at(0)) == std::vector<std::string>{"live thread", "local", "pool"});
   CHECK(inspected_texts(heap, 0x20) == "db ");
   CHECK(find_retention(heap, 1).objects.at(0).retained.objects == 4);
+  CHECK(find_retention(heap, 1).accumulations.empty());
   CHECK_FALSE(find_referrers(heap, find_target(heap, "Pool", 1).objects, 1).at(0).referrers.complete);
 }
 

@@ -62,7 +62,9 @@ Retention read_tree(const ObjectGraph& objects, std::size_t most) {
   for (const ClassTotal& total : heap.contents()->class_totals()) retention.garbage.bytes += total.shallow_bytes;
   retention.garbage.bytes -= std::min(retention.garbage.bytes, retention.reachable.bytes);
 
-  std::vector<RetainedSizes::Place> places = find_accumulations(tree, std::min(most, kMostAccumulations));
+  // What a summary happens to keep says nothing of where memory goes.
+  const std::size_t wanted = heap.contents()->is_whole_heap() ? std::min(most, kMostAccumulations) : 0;
+  std::vector<RetainedSizes::Place> places = find_accumulations(tree, wanted);
   const std::size_t accumulations = places.size();
   for (const RetainedSizes::Place place : largest_at_top(tree, most)) places.push_back(place);
   const std::vector<ObjectId> ids = tree.objects_at(places);
