@@ -6,12 +6,22 @@ function(dumpsleuth_layer name)
   list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
   list(FILTER sources EXCLUDE REGEX "(_test|_fuzzer|/main)\\.cpp$")
 
+  # With CMAKE_UNITY_BUILD each folder is one unit, so its headers are compiled and linted once.
+  foreach(source IN LISTS sources)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${source})
+    cmake_path(GET folder PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+
   add_library(${name} STATIC ${sources})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
   target_link_libraries(${name} ${ARGN})
 
   if(BUILD_TESTING AND tests)
     add_executable(${name}_test ${tests})
     target_link_libraries(${name}_test PRIVATE ${name} testing)
+    set_target_properties(${name}_test PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
     add_test(NAME ${name} COMMAND ${name}_test)
   endif()
 endfunction()

@@ -96,9 +96,9 @@ std::vector<Finding> explain(const Scene& scene, const WaitGraph& graph) {
   for (auto& [fingerprint, found] : merge_alike(scene, graph, find_cases(scene, graph))) {
     findings.push_back(describe_case({scene, graph, found}, std::move(fingerprint)));
   }
-  // An error outranks a warning whatever its verdict, so that a busy lock does not hide an unexplained hang.
+  
   const auto rank = [](const Finding& finding) {
-    return std::tuple(severity_of(finding.kind), verdict_of(finding.kind), finding.certainty,
+    return std::tuple(verdict_of(finding.kind), severity_of(finding.kind), finding.certainty,
                       -std::ssize(finding.culprits) - std::ssize(finding.victims));
   };
   std::stable_sort(findings.begin(), findings.end(),

@@ -14,7 +14,9 @@ namespace {
 
 bool is_at_work(const Thread& thread) {
   if (thread.is_carrier) return true;
+  // The JVM's own threads, and those that sit on a pipe or a console, are there in every dump.
   if (thread.callers().empty()) return thread.reading.runs_task && thread.activity() == Activity::Running;
+  if (!thread.reading.runs_task && matches(thread.stack.front(), {"FileInputStream", ""})) return false;
   return thread.activity() == Activity::Running || thread.activity() == Activity::Network ||
          (thread.activity() == Activity::Sleeping && thread.reading.runs_task);
 }
@@ -112,6 +114,8 @@ class Guesser {
 
   // The tasks of each executor, known by its threads' names, whose every worker waits for a task's result.
   std::vector<Hold> starved_workers() const {
+    const auto may_complete_it = [](const Thread& thread) { return thread.reading.runs_task && is_at_work(thread); };
+    if (!scene_.shows_every_thread() || std::any_of(scene_.threads.begin(), scene_.threads.end(), may_complete_it)) return {};
     std::map<std::string, std::vector<ThreadIndex>> families;
     for (ThreadIndex index = 0; index < scene_.threads.size(); ++index) {
       const Thread& thread = scene_.threads[index];
@@ -129,19 +133,25 @@ class Guesser {
       if (!std::all_of(workers.begin(), workers.end(), awaits_task)) continue;
       for (const ThreadIndex worker : workers) holds.push_back({.thread = worker});
     }
+    // A lone worker that waits is ordinary, unless others wait too.
+    const auto awaits_future = [](const Thread& thread) { return thread.activity() == Activity::AwaitingFuture; };
+    if (std::count_if(scene_.threads.begin(), scene_.threads.end(), awaits_future) < 2) holds.clear();
     return holds;
   }
 
   // One thread that waits for a future or a thread is how most programs idle.
   void guess_handoffs(std::span<const ResourceIndex> handoffs) {
-    std::size_t waiters = 0;
-    for (const ResourceIndex index : handoffs) waiters += untimed_waiters(graph_.resources[index]);
-    if (waiters == 0) return;
-    const bool is_suspicious = standstill_ && waiters >= 2;
-    const std::vector<Hold> starved = is_suspicious && scene_.heap == nullptr ? starved_workers() : std::vector<Hold>();
+    std::map<ResourceKind, std::size_t> waiters;
+    for (const ResourceIndex index : handoffs) {
+      const Resource& resource = graph_.resources[index];
+      const bool is_main = resource.waiters.size() == 1 && has_call(scene_.threads[resource.waiters[0]].stack, {{"", "main"}});
+      if (!is_main) waiters[resource.kind] += untimed_waiters(resource);
+    }
+    const std::vector<Hold> starved = handoffs.empty() || scene_.heap != nullptr ? std::vector<Hold>() : starved_workers();
     for (const ResourceIndex index : handoffs) {
       Resource& resource = graph_.resources[index];
-      const auto runs_task = [&](ThreadIndex waiter) { return scene_.threads[waiter].reading.runs_task; };
+      const bool is_suspicious = standstill_ && waiters[resource.kind] >= 2;
+const auto runs_task = [&](ThreadIndex waiter) { return scene_.threads[waiter].reading.runs_task; };
       const auto tasks = std::count_if(resource.waiters.begin(), resource.waiters.end(), runs_task);
       if (!starved.empty() && resource.kind == ResourceKind::Future) {
         resource.holds = starved;

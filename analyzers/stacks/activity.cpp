@@ -143,9 +143,8 @@ bool awaits_work(Stack stack, Stack jdk_frames) {
   if (find_call(stack, kAwaitsWork)) return true;
   const bool is_all_jdk = jdk_frames.size() == stack.size();
   if (is_all_jdk && matches(stack.back(), {"TimerThread", "run"})) return find_call(stack, kSuspends).has_value();
-  const bool reads_console = has_call(jdk_frames, {{"FileInputStream", "readBytes"}}) &&
-                             has_call(jdk_frames, {{"BufferedReader", "readLine"}, {"Scanner", ""}, {"System$In", ""}});
-  return reads_console && stack.back().method == "main";
+  const bool reads_console = matches(stack.front(), {"FileInputStream", "readBytes"}) && has_call(jdk_frames, {{"BufferedInputStream", ""}});
+  return reads_console && stack.back().method == "main" && stack.size() - jdk_frames.size() <= 3;
 }
 
 Activity activity_of(Stack stack, Stack jdk_frames, ThreadState state) {

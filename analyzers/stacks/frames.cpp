@@ -123,8 +123,12 @@ bool is_application_frame(const Frame& frame) {
 
 std::optional<Frame> application_frame(Stack stack) {
   const auto found = std::find_if(stack.begin(), stack.end(), is_application_frame);
-  if (found == stack.end()) return std::nullopt;
-  return *found;
+  return found == stack.end() ? std::nullopt : std::optional(*found);
+}
+
+std::optional<Frame> innermost_shown_frame(Stack stack) {
+  const auto found = std::find_if_not(stack.begin(), stack.end(), may_be_hidden);
+  return found == stack.end() ? std::nullopt : std::optional(*found);
 }
 
 bool same_calls(Stack a, Stack b, bool may_be_cut) {

@@ -33,6 +33,9 @@ bool may_be_hidden(const Frame& frame);
 bool is_application_frame(const Frame& frame);
 std::optional<Frame> application_frame(Stack stack);
 
+// The innermost frame that every kind of capture shows.
+std::optional<Frame> innermost_shown_frame(Stack stack);
+
 // Whether two captures show the same calls. They differ in the hidden frames that they list, and one may be cut.
 bool same_calls(Stack a, Stack b, bool may_be_cut);
 

@@ -165,7 +165,7 @@ Scene join_captures(std::span<const ThreadDump* const> series, const Heap* heap,
     read_activity(scene, reader, thread);
     thread.place = application_frames.get(thread.stack, application_frame);
     thread.in_application = thread.place.has_value();
-    if (!thread.place && !thread.callers().empty()) thread.place = thread.callers().front();
+    if (!thread.place) thread.place = innermost_shown_frame(thread.stack);
   }
   compare_with_series(series, scene);
   return scene;
