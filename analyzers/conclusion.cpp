@@ -104,6 +104,13 @@ std::optional<std::string> blind_spot(const Scene& scene) {
     return "This heap evidence does not show what the threads are doing. Add a thread dump: " +
            std::string(kTakeThreadDump);
   }
+  const auto may_await_class = [](const Thread& thread) {
+    return !thread.stack.empty() && thread.stack.front().method == "<clinit>";
+  };
+  if (scene.dump == nullptr && std::any_of(scene.threads.begin(), scene.threads.end(), may_await_class)) {
+    return "A thread is in a static initialiser, and a heap does not show whether it waits there. Add a thread dump: " +
+           std::string(kTakeThreadDump);
+  }
   // In such a dump a thread that waits for a monitor looks like one that runs.
   const auto may_be_blocked = [](const Thread& thread) {
     return thread.state == ThreadState::Unknown && thread.activity() == Activity::Running && thread.in_application &&

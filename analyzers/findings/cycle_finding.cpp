@@ -42,7 +42,7 @@ std::string how_it_is_held(const Resource& awaited, const Resource& held) {
 
 void tell_cycle(const Narration& story, Finding& finding) {
   const std::vector<Hop>& cycle = story.found.cycle;
-  Step step{.topic = story.is_guessed() ? "The likely cycle" : "One cycle",
+  Step step{.topic = "One cycle",
             .text = cycle.size() == 1 ? "A thread waits for what it holds itself:"
                                       : counted(cycle.size(), "thread") + " wait for each other:",
             .citation = story.scene.cite(cycle.front().thread)};
@@ -56,6 +56,21 @@ void tell_cycle(const Narration& story, Finding& finding) {
                                        story.who({&cycle[(index + 1) % cycle.size()].thread, 1})));
   }
   finding.evidence.push_back(std::move(step));
+}
+
+void tell_why_likely(const Narration& story, Finding& finding) {
+  std::string reason = "Every other thread in the code that takes these is waiting too.";
+  if (story.root_pool() != nullptr) {
+    reason =
+        "No thread is at work with a loan, and the stacks suggest that waiters have borrowed already: they are in "
+        "a pipeline, a nested transaction or past an earlier borrow, or they block the threads that have.";
+  } else if (has_root(story, ResourceKind::Carriers)) {
+    reason = "Every carrier is taken by a virtual thread that does not move, and none is spare.";
+  } else if (has_root(story, ResourceKind::Future)) {
+    reason = "Every worker of an executor waits for a task's result, and no task is running anywhere.";
+  }
+  finding.evidence.push_back(
+      {"Why a cycle", std::move(reason), {}, story.scene.cite(story.found.cycle.front().thread)});
 }
 
 // A cycle alone proves nothing of a resource with many units.
@@ -216,7 +231,11 @@ void describe_cycle(const Narration& story, Finding& finding) {
   story.tell_who_waits(finding);
   story.tell_lock_to_pool(finding);
   story.tell_how_held(finding);
-  tell_cycle(story, finding);
+  if (story.is_guessed()) {
+    tell_why_likely(story, finding);
+  } else {
+    tell_cycle(story, finding);
+  }
   tell_why_none_finishes(story, finding);
   const Resource* pool = story.root_pool();
   if (pool != nullptr && found.kind != FindingKind::PinnedCarriers) {

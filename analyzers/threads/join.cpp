@@ -116,8 +116,9 @@ std::vector<Thread> merge(const Scene& scene, std::vector<Thread> dumped_threads
     }
   }
   for (std::size_t index = 0; index < in_heap.size(); ++index) {
-    const bool is_told_of = !in_heap[index].stack.empty() || in_heap[index].is_virtual || scene.dump == nullptr;
-    if (claims[index] != 1 && (is_told_of || lists_all)) threads.push_back(std::move(in_heap[index]));
+    // Without an id it may be one of the dump's threads, and must not count twice.
+    const bool is_another = scene.dump == nullptr || (claims[index] == 0 && in_heap[index].id);
+    if (claims[index] != 1 && (is_another || lists_all)) threads.push_back(std::move(in_heap[index]));
   }
   return threads;
 }

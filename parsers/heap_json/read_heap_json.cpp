@@ -78,7 +78,8 @@ class Item {
   std::string place() const {
     if (parent_ == nullptr) return std::string(key_);
     const std::string outer = parent_->place() + (parent_->parent_ == nullptr ? ": at /" : "/");
-    return parent_->value_.is_array() ? outer + std::to_string(&value_ - &parent_->value_[0]) : outer + std::string(key_);
+    return parent_->value_.is_array() ? outer + std::to_string(&value_ - &parent_->value_[0])
+                                      : outer + std::string(key_);
   }
 
   const json& value_;
@@ -95,7 +96,8 @@ class HeapJsonReader {
     if (version.integer() != kHeapJsonVersion) {
       version.fail(fmt::format("this dumpsleuth reads version {} of heap.json; use a newer one", kHeapJsonVersion));
     }
-    root.allow_only({"$schema", "format", "version", "time_ms", "complete", "losses", "classes", "stacks", "threads", "objects"});
+    root.allow_only(
+        {"$schema", "format", "version", "time_ms", "complete", "losses", "classes", "stacks", "threads", "objects"});
     read_coverage(root);
     root.if_present("classes", [&](const Item& classes) { read_classes(classes); });
     root.if_present("stacks", [&](const Item& stacks) { stacks.each_element([&](const Item& s) { read_stack(s); }); });
@@ -131,7 +133,8 @@ class HeapJsonReader {
     }
     ObjectId id = 0;
     const auto [end, error] = std::from_chars(name.data() + 2, name.data() + name.size(), id, 16);
-    where.require(error == std::errc() && end == name.data() + name.size() && is_address(id), "an address such as 0x7c0012f8");
+    where.require(error == std::errc() && end == name.data() + name.size() && is_address(id),
+                  "an address such as 0x7c0012f8");
     return id;
   }
   ObjectId id_of(const Item& item) { return id_of(item.text(), item); }
@@ -203,7 +206,8 @@ class HeapJsonReader {
     ObjectFacts& facts = heap_.object(id_of(item.key(), item));
     item.if_present("class", [&](const Item& type) { facts.type = &class_of(type.text()); });
     item.if_present("fields", [&](const Item& fields) {
-      fields.each_member([&](const Item& field) { facts.fields.emplace_back(heap_.keep(field.key()), value_of(field)); });
+      fields.each_member(
+          [&](const Item& field) { facts.fields.emplace_back(heap_.keep(field.key()), value_of(field)); });
     });
     item.if_present("elements", [&](const Item& elements) {
       elements.each_element([&](const Item& element) { facts.elements.push_back(id_of(element)); });
@@ -222,12 +226,13 @@ class HeapJsonReader {
 }  // namespace
 
 bool is_heap_json(std::string_view text) {
-  // Written first, but a tool that sorts keys moves it anywhere.
+  // Written first, but a tool that reorders keys moves it anywhere. JSON thread dumps can be too large to search.
   constexpr std::size_t kHead = 4096;
   const std::size_t start = text.find_first_not_of(" \t\r\n");
-  const bool is_sorted = start != std::string_view::npos && text[start] == '{' &&
-                         text.substr(0, kHead).find("\"classes\"") != std::string_view::npos;
-  return text.substr(0, is_sorted ? text.size() : kHead).find(fmt::format("\"{}\"", kHeapJsonFormat)) != std::string_view::npos;
+  const bool is_candidate = start != std::string_view::npos && text[start] == '{' &&
+                            text.substr(0, kHead).find("\"threadDump\"") == std::string_view::npos;
+  return text.substr(0, is_candidate ? text.size() : kHead).find(fmt::format("\"{}\"", kHeapJsonFormat)) !=
+         std::string_view::npos;
 }
 
 std::unique_ptr<FactHeap> read_heap_json(const std::string& file_name, std::string_view text) {
