@@ -2,6 +2,7 @@
 
 #include "analyzers/java/collections.h"
 #include "analyzers/pools/jdbc.h"
+#include "analyzers/pools/libraries.h"
 #include "analyzers/pools/reading.h"
 
 namespace dumpsleuth {
@@ -72,12 +73,12 @@ constexpr auto kC3p0Creating = std::to_array<Call>({{"BasicResourcePool", "doAcq
 
 }  // namespace
 
-extern constexpr PoolLibrary kC3p0{.name = "c3p0",
-                                   .read = read_c3p0_pools,
-                                   .is_waiting = waits_in_c3p0,
-                                   .flavour_of = c3p0_flavour,
-                                   .creating = kC3p0Creating,
-                                   .one_lock_per_pool = true,
-                                   .creates_in_background = true};
+constexpr PoolLibrary kC3p0{.name = "c3p0",
+                            .read = read_c3p0_pools,
+                            .is_waiting = waits_in_c3p0,
+                            .flavour_of = c3p0_flavour,
+                            .creating = kC3p0Creating,
+                            .one_lock_per_pool = true,
+                            .creates_in_background = true};
 
 }  // namespace dumpsleuth

@@ -6,10 +6,6 @@
 
 namespace dumpsleuth {
 
-extern const PoolClient kDbcp;
-extern const PoolClient kJedis;
-extern const PoolClient kLettuce;
-
 namespace {
 
 constexpr std::array kClients{&kDbcp, &kJedis, &kLettuce};

@@ -12,6 +12,11 @@ struct PoolClient {
   PoolFlavour (*flavour_of)(Stack stack);
 };
 
+// Each is defined in a file of its own.
+extern const PoolClient kDbcp;
+extern const PoolClient kJedis;
+extern const PoolClient kLettuce;
+
 // Lets the client that made the pool describe it. Without one, the endpoint is the address that `factory` has.
 void adopt_by_client(const Scene& scene, const JavaObject& factory, Pool& pool);
 

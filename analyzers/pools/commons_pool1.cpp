@@ -3,6 +3,7 @@
 #include "analyzers/java/collections.h"
 #include "analyzers/java/names.h"
 #include "analyzers/pools/clients.h"
+#include "analyzers/pools/libraries.h"
 #include "analyzers/pools/reading.h"
 
 namespace dumpsleuth {
@@ -115,10 +116,10 @@ constexpr auto kPool1Creating = std::to_array<Call>({{"", "makeObject"}});
 
 }  // namespace
 
-extern constexpr PoolLibrary kCommonsPool1{.name = "commons-pool",
-                                           .read = read_pools1,
-                                           .is_waiting = waits_in_pool1,
-                                           .flavour_of = pool1_flavour_of,
-                                           .creating = kPool1Creating};
+constexpr PoolLibrary kCommonsPool1{.name = "commons-pool",
+                                    .read = read_pools1,
+                                    .is_waiting = waits_in_pool1,
+                                    .flavour_of = pool1_flavour_of,
+                                    .creating = kPool1Creating};
 
 }  // namespace dumpsleuth

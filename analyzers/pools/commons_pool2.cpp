@@ -4,6 +4,7 @@
 #include "analyzers/java/names.h"
 #include "analyzers/java/values.h"
 #include "analyzers/pools/clients.h"
+#include "analyzers/pools/libraries.h"
 #include "analyzers/pools/reading.h"
 
 namespace dumpsleuth {
@@ -135,11 +136,11 @@ constexpr auto kPool2Creating =
 
 }  // namespace
 
-extern constexpr PoolLibrary kCommonsPool2{.name = "commons-pool2",
-                                           .read = read_pools2,
-                                           .is_waiting = waits_in_pool2,
-                                           .flavour_of = pool2_flavour_of,
-                                           .creating = kPool2Creating,
-                                           .one_lock_per_pool = true};
+constexpr PoolLibrary kCommonsPool2{.name = "commons-pool2",
+                                    .read = read_pools2,
+                                    .is_waiting = waits_in_pool2,
+                                    .flavour_of = pool2_flavour_of,
+                                    .creating = kPool2Creating,
+                                    .one_lock_per_pool = true};
 
 }  // namespace dumpsleuth

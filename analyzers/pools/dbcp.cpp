@@ -44,6 +44,6 @@ PoolFlavour dbcp_flavour_of(Stack stack) { return dbcp_flavour(has_class_with(st
 
 }  // namespace
 
-extern constexpr PoolClient kDbcp{".dbcp", adopt_dbcp_pool, dbcp_flavour_of};
+constexpr PoolClient kDbcp{".dbcp", adopt_dbcp_pool, dbcp_flavour_of};
 
 }  // namespace dumpsleuth

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "analyzers/pools/jdbc.h"
+#include "analyzers/pools/libraries.h"
 #include "analyzers/pools/reading.h"
 
 namespace dumpsleuth {
@@ -62,12 +63,12 @@ constexpr auto kDruidCreating = std::to_array<Call>({{"DruidAbstractDataSource",
 
 }  // namespace
 
-extern constexpr PoolLibrary kDruid{.name = "Druid",
-                                    .read = read_druid_pools,
-                                    .is_waiting = waits_in_druid,
-                                    .flavour_of = druid_flavour,
-                                    .creating = kDruidCreating,
-                                    .one_lock_per_pool = true,
-                                    .creates_in_background = true};
+constexpr PoolLibrary kDruid{.name = "Druid",
+                             .read = read_druid_pools,
+                             .is_waiting = waits_in_druid,
+                             .flavour_of = druid_flavour,
+                             .creating = kDruidCreating,
+                             .one_lock_per_pool = true,
+                             .creates_in_background = true};
 
 }  // namespace dumpsleuth

@@ -4,6 +4,7 @@
 
 #include "analyzers/java/collections.h"
 #include "analyzers/pools/jdbc.h"
+#include "analyzers/pools/libraries.h"
 #include "analyzers/pools/reading.h"
 
 namespace dumpsleuth {
@@ -116,13 +117,13 @@ constexpr auto kHikariCreating =
 
 }  // namespace
 
-extern constexpr PoolLibrary kHikari{.name = "HikariCP",
-                                     .read = read_hikari_pools,
-                                     .is_waiting = waits_in_hikari,
-                                     .flavour_of = hikari_flavour,
-                                     .creating = kHikariCreating,
-                                     .one_lock_per_pool = true,
-                                     .always_timed = true,
-                                     .creates_in_background = true};
+constexpr PoolLibrary kHikari{.name = "HikariCP",
+                              .read = read_hikari_pools,
+                              .is_waiting = waits_in_hikari,
+                              .flavour_of = hikari_flavour,
+                              .creating = kHikariCreating,
+                              .one_lock_per_pool = true,
+                              .always_timed = true,
+                              .creates_in_background = true};
 
 }  // namespace dumpsleuth

@@ -1,5 +1,6 @@
 #include "analyzers/java/collections.h"
 #include "analyzers/pools/http_routes.h"
+#include "analyzers/pools/libraries.h"
 #include "analyzers/pools/reading.h"
 
 namespace dumpsleuth {
@@ -58,7 +59,7 @@ std::vector<Pool> read_http4_pools(const Scene& scene) {
 }  // namespace
 
 // A connection is opened only after it is lent, so whoever opens one is its holder.
-extern constexpr PoolLibrary kHttpClient4{
+constexpr PoolLibrary kHttpClient4{
     .name = "HttpClient 4", .read = read_http4_pools, .is_waiting = waits_in_http4, .flavour_of = http4_flavour};
 
 }  // namespace dumpsleuth

@@ -5,6 +5,7 @@
 #include "analyzers/java/collections.h"
 #include "analyzers/java/values.h"
 #include "analyzers/pools/http_routes.h"
+#include "analyzers/pools/libraries.h"
 #include "analyzers/pools/reading.h"
 
 namespace dumpsleuth {
@@ -83,10 +84,10 @@ std::vector<Pool> read_http5_pools(const Scene& scene) {
 }  // namespace
 
 // A connection is opened only after it is lent, so whoever opens one is its holder.
-extern constexpr PoolLibrary kHttpClient5{.name = "HttpClient 5",
-                                          .read = read_http5_pools,
-                                          .is_waiting = waits_in_http5,
-                                          .flavour_of = http5_flavour,
-                                          .always_timed = true};
+constexpr PoolLibrary kHttpClient5{.name = "HttpClient 5",
+                                   .read = read_http5_pools,
+                                   .is_waiting = waits_in_http5,
+                                   .flavour_of = http5_flavour,
+                                   .always_timed = true};
 
 }  // namespace dumpsleuth

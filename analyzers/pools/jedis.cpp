@@ -98,6 +98,6 @@ PoolFlavour jedis_flavour_of(Stack stack) {
 
 }  // namespace
 
-extern constexpr PoolClient kJedis{kJedisPackage, adopt_jedis_pool, jedis_flavour_of};
+constexpr PoolClient kJedis{kJedisPackage, adopt_jedis_pool, jedis_flavour_of};
 
 }  // namespace dumpsleuth

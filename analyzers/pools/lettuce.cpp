@@ -72,6 +72,6 @@ PoolFlavour lettuce_flavour_of(Stack /*stack*/) { return lettuce_flavour("setMax
 
 }  // namespace
 
-extern constexpr PoolClient kLettuce{".ConnectionPoolSupport$", adopt_lettuce_pool, lettuce_flavour_of};
+constexpr PoolClient kLettuce{".ConnectionPoolSupport$", adopt_lettuce_pool, lettuce_flavour_of};
 
 }  // namespace dumpsleuth

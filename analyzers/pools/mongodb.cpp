@@ -5,6 +5,7 @@
 
 #include "analyzers/java/collections.h"
 #include "analyzers/java/values.h"
+#include "analyzers/pools/libraries.h"
 #include "analyzers/pools/reading.h"
 
 namespace dumpsleuth {
@@ -113,10 +114,10 @@ constexpr auto kMongoCreating = std::to_array<Call>({{"UsageTrackingInternalConn
 
 }  // namespace
 
-extern constexpr PoolLibrary kMongoDb{.name = "MongoDB driver",
-                                      .read = read_mongo_pools,
-                                      .is_waiting = waits_in_mongo,
-                                      .flavour_of = mongo_flavour,
-                                      .creating = kMongoCreating};
+constexpr PoolLibrary kMongoDb{.name = "MongoDB driver",
+                               .read = read_mongo_pools,
+                               .is_waiting = waits_in_mongo,
+                               .flavour_of = mongo_flavour,
+                               .creating = kMongoCreating};
 
 }  // namespace dumpsleuth

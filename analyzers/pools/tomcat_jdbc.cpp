@@ -2,6 +2,7 @@
 
 #include "analyzers/java/collections.h"
 #include "analyzers/pools/jdbc.h"
+#include "analyzers/pools/libraries.h"
 #include "analyzers/pools/reading.h"
 
 namespace dumpsleuth {
@@ -68,11 +69,11 @@ constexpr auto kTomcatCreating = std::to_array<Call>({{kTomcatPool, "createConne
 
 }  // namespace
 
-extern constexpr PoolLibrary kTomcatJdbc{.name = "Tomcat JDBC",
-                                         .read = read_tomcat_pools,
-                                         .is_waiting = waits_in_tomcat,
-                                         .flavour_of = tomcat_flavour,
-                                         .creating = kTomcatCreating,
-                                         .always_timed = true};
+constexpr PoolLibrary kTomcatJdbc{.name = "Tomcat JDBC",
+                                  .read = read_tomcat_pools,
+                                  .is_waiting = waits_in_tomcat,
+                                  .flavour_of = tomcat_flavour,
+                                  .creating = kTomcatCreating,
+                                  .always_timed = true};
 
 }  // namespace dumpsleuth
