@@ -66,7 +66,8 @@ void Batch::settle() {
   });
   name_incidents(incidents);
   std::stable_sort(incidents.begin(), incidents.end(), [](auto& a, auto& b) { return a.name < b.name; });
-  std::sort(skipped.begin(), skipped.end());
+  std::sort(skipped.begin(), skipped.end(),
+            [](auto& a, auto& b) { return std::tie(a.reason, a.file) < std::tie(b.reason, b.file); });
   skipped.erase(std::unique(skipped.begin(), skipped.end()), skipped.end());
 }
 

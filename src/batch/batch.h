@@ -40,7 +40,7 @@ struct SkippedFile {
   std::string reason;
   std::string file;
 
-  auto operator<=>(const SkippedFile&) const = default;
+  bool operator==(const SkippedFile&) const = default;
 };
 
 struct BaselineEntry {

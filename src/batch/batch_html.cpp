@@ -23,8 +23,8 @@ std::string cluster_html(const Batch& batch, const Cluster& cluster) {
   std::string links;
   for (const IncidentSummary* incident : cluster.incidents) links += incident_link(batch, *incident) + "<br>\n";
   return fmt::format("<details class=\"searchable {}\"><summary>{}{}</summary>\n{}{}{}<p>{}</p></details>\n",
-                     tone_of(finding), element("b", cluster_share(batch, cluster)), element("span", finding.title),
-                     element("p", finding.cause), element("p", finding.advice),
+                     tone_of(finding), element("b", cluster_share(batch, cluster) + ":"),
+                     element("span", finding.title), element("p", finding.cause), element("p", finding.advice),
                      element("p", cluster_label(cluster), "faint"), links);
 }
 
