@@ -36,6 +36,7 @@ Investigation::Investigation(std::span<const ThreadDump* const> series, const He
   add_joins(scene, graph);
   add_futures(scene, executor_resources, graph);
   guess_holders(scene, graph);
+  add_backlogs(scene, executor_resources, graph);
   add_carriers(scene, graph);
   doubt_damaged_heap(scene, graph);
 }

@@ -136,8 +136,14 @@ void blame_stranded_pools(const Scene& scene, const WaitGraph& graph, std::vecto
 
 bool judge_stall(const Scene& scene, const WaitGraph& graph, const std::vector<ThreadIndex>& stalled, Case& stall) {
   const Demand demand = demand_in(scene, graph, stall);
+  // One worker on a long task, with more queued, is what a single-threaded executor is for.
+  const bool has_backlog =
+      !resources_where(graph, stall, [&](const Resource& resource) {
+         return resource.has_backlog &&
+                (resource.holds.size() > 1 || scene.threads[resource.holds.front().thread].still_seconds);
+       }).empty();
   const bool is_much = demand.for_pools > 0 || demand.for_locks >= kContendedWaiters || demand.has_lasted ||
-                       demand.for_tasks >= kContendedWaiters;
+                       demand.for_tasks >= kContendedWaiters || has_backlog;
   const auto is_in_io = [](const Thread& t) {
     return t.activity() == Activity::Network || t.activity() == Activity::Running;
   };

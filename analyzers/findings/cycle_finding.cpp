@@ -80,17 +80,20 @@ void tell_why_none_finishes(const Narration& story, Finding& finding) {
   std::vector<ResourceIndex> shared;
   for (const ResourceIndex index : story.found.roots) {
     const Resource& resource = story.graph.resources[index];
-    if (!resource.capacity) continue;
+    // Connections and workers do not add up, so pools are told of if there are any.
+    if (!resource.capacity || (resource.pool == nullptr && story.root_pool() != nullptr)) continue;
     shared.push_back(index);
     units += resource.in_use.value_or(0);
     lost += resource.lost;
   }
   if (shared.empty() || story.is_guessed()) return;
   const Resource& first = story.graph.resources[shared.front()];
-  const std::string_view unit = first.pool != nullptr ? first.pool->flavour.unit : "thread";
+  const std::string_view unit = first.pool != nullptr                  ? first.pool->flavour.unit
+                                : first.kind == ResourceKind::Carriers ? "carrier"
+                                                                       : "worker";
   finding.evidence.push_back(
       {"Why no holder can finish",
-       fmt::format("Nothing is free in {}, and each of the {} in use is {}held by a thread that waits in turn{}.",
+       fmt::format("Nothing is free in {}: each of the {} is {}taken by a thread that waits in turn{}.",
                    shared.size() == 1 && first.pool == nullptr ? "the " + first.type : story.name_of(shared),
                    counted(units, unit), lost > 0 ? "leaked or " : "",
                    story.found.kind == FindingKind::TimedDeadlock ? ", until a timeout" : ", with no timeout"),

@@ -64,9 +64,9 @@ void describe_pool_leak(const Narration& story, const Resource& pool, Finding& f
   const PoolFlavour& flavour = pool.pool->flavour;
   const std::string pools = story.name_of(story.found.roots);
   finding.title = fmt::format("Leak of {} {}s", pool.type, flavour.unit);
-  finding.cause = fmt::format(
-      "Some path borrows from the pool and never gives back. A dump cannot show which: the "
-      "threads that wait now are only the next in line.");
+  finding.cause =
+      "Some path borrows from the pool and never gives back. No dump records which, but it may be among those that "
+      "wait now.";
   story.tell_who_waits(finding);
   story.tell_lock_to_pool(finding);
   if (!story.found.culprits.empty()) {

@@ -51,6 +51,7 @@ std::string Narration::name_of(std::span<const ResourceIndex> resources) const {
 }
 
 std::string Narration::waiting_clause() const {
+  if (found.waiters.empty()) return "New work has to wait for " + name_of(found.resources);
   return fmt::format("{} {} for {}", counted(found.waiters.size(), "thread"), verb(found.waiters.size(), "wait"),
                      name_of(found.resources));
 }
@@ -92,7 +93,7 @@ std::string Narration::in_method(std::span<const ThreadIndex> threads) const {
 
 std::string Narration::route_of(const Custody& custody) const {
   std::vector<std::string> steps;
-  if (custody.is_in_thread_local()) steps.emplace_back("a ThreadLocal");
+  if (starts_in_thread_local(custody.path)) steps.emplace_back("a ThreadLocal");
   std::string_view container;
   for (const Reference& reference : custody.path) {
     const std::string_view owner =

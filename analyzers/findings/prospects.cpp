@@ -57,8 +57,11 @@ std::vector<bool> holders_of(const WaitGraph& graph, const std::vector<bool>& re
 Prospects assess_prospects(const Scene& scene, const WaitGraph& graph, const NodeGraph& nodes) {
   const Stuck never = reduce(graph, {.trust = Trust::Guesses});
   const Stuck timeout = reduce(graph, {.trust = Trust::Guesses, .timeouts_fire = false, .halted = never.threads});
-  const std::vector<bool> awaited = awaited_resources(
+  std::vector<bool> awaited = awaited_resources(
       graph, [&](ThreadIndex, const Wait& wait) { return !wait.is_passive || never.resources[wait.resource]; });
+  for (ResourceIndex index = 0; index < graph.resources.size(); ++index) {
+    if (graph.resources[index].has_backlog) awaited[index] = true;
+  }
   const std::vector<bool> holders = holders_of(graph, awaited);
 
   Prospects prospects{.stalled = std::vector<bool>(graph.waits.size()), .proven_never = reduce(graph, {}).threads};

@@ -27,7 +27,8 @@ void advise_io_timeout(const Narration& story, Finding& finding) {
                    on_peers(story))});
   finding.advice.push_back({fmt::format("Set a timeout for connecting and reading{}.",
                                         has_setting ? ": " + pool->pool->flavour.settings.io_timeout : "")});
-  if (pool == nullptr) finding.advice.push_back({"Do the I/O outside the lock.", false});
+  if (pool == nullptr && story.first_root().kind != ResourceKind::Executor)
+    finding.advice.push_back({"Do the I/O outside the lock.", false});
 }
 
 void note_missing_duration(const Narration& story, Finding& finding) {

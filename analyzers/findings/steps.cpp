@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <set>
 #include <tuple>
 
 #include "analyzers/findings/narration.h"
@@ -111,9 +112,11 @@ void Narration::tell_lock_to_pool(Finding& finding) const {
 
 void Narration::tell_how_held(Finding& finding) const {
   std::vector<std::pair<std::string, const Hold*>> holds;
+  std::set<const Custody*> seen;  // A loan of a route is also one of all routes.
   for (const ResourceIndex index : found.resources) {
     for (const Hold& hold : graph.resources[index].holds) {
-      if (hold.custody != nullptr) holds.emplace_back(route_of(*hold.custody), &hold);
+      if (hold.custody != nullptr && seen.insert(hold.custody).second)
+        holds.emplace_back(route_of(*hold.custody), &hold);
     }
   }
   const auto groups = grouped(std::span(std::as_const(holds)), [](const auto& hold) { return hold.first; });

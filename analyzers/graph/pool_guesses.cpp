@@ -146,7 +146,14 @@ bool looks_like_second_borrow(Stack stack) {
     return frame.class_name.find("redis.clients.") != std::string_view::npos &&
            frame.class_name.find("Pipelin") != std::string_view::npos;
   };
-  return transactions >= 2 || std::any_of(stack.begin(), stack.end(), is_redis_pipeline) ||
+  // The method that borrows has been entered twice.
+  const auto site = std::find_if(stack.begin(), stack.end(), is_application_frame);
+  const auto is_site = [&](const Frame& frame) {
+    return frame.class_name == site->class_name && frame.method == site->method;
+  };
+  const auto beyond = site == stack.end() ? site : std::find_if_not(site, stack.end(), is_site);
+  return transactions >= 2 || std::any_of(beyond, stack.end(), is_site) ||
+         std::any_of(stack.begin(), stack.end(), is_redis_pipeline) ||
          has_call(stack, {{"", "handleExistingTransaction"}, {"JdbcIsolationDelegate", "delegateWork"}});
 }
 

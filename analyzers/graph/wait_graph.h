@@ -34,6 +34,7 @@ struct Resource {
   int lost = 0;                // Units that no live thread has.
   bool frees_in_time = false;  // It takes back what is held too long.
 
+  bool has_backlog = false;  // Tasks or requests wait for it, whether or not threads do.
   bool holders_unknown = false;
   bool is_guessed = false;   // `holds` and `lost` come from the look of the stacks.
   bool is_stranded = false;  // Although it `may_free`, nothing in the evidence will make it.

@@ -28,4 +28,7 @@ class ExecutorResources {
 // FutureTask and CompletableFuture, each held by the thread that computes it or behind the executor that will.
 void add_futures(const Scene& scene, ExecutorResources& executors, WaitGraph& graph);
 
+// Executors and servers whose every worker is taken. Their queued tasks and new requests wait, though no thread does.
+void add_backlogs(const Scene& scene, ExecutorResources& executors, WaitGraph& graph);
+
 }  // namespace dumpsleuth

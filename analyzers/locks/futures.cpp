@@ -6,9 +6,16 @@
 #include "analyzers/locks/executor_resources.h"
 #include "analyzers/locks/producers.h"
 #include "analyzers/locks/unowned.h"
+#include "analyzers/stacks/frames.h"
 
 namespace dumpsleuth {
 namespace {
+
+// A task that waits for its subtasks on a latch waits as it would on their futures.
+bool awaits_latch_in_task(const Thread& thread) {
+  return thread.activity() == Activity::AwaitingSignal && thread.reading.runs_task && !thread.reading.timed &&
+         thread.in_application && has_call(thread.stack.first(thread.reading.caller), {{"CountDownLatch", "await"}});
+}
 
 ResourceIndex add_future(const JavaObject& future, const Producers& producers, ExecutorResources& executors,
                          WaitGraph& graph) {
@@ -44,7 +51,12 @@ void add_futures(const Scene& scene, ExecutorResources& executors, WaitGraph& gr
 
   for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
     const Thread& thread = scene.threads[index];
-    if (thread.activity() != Activity::AwaitingFuture || graph.active_wait(index) != nullptr) continue;
+    if (graph.active_wait(index) != nullptr) continue;
+    if (awaits_latch_in_task(thread)) {
+      unowned.add_waiter(index, 0, {.kind = ResourceKind::Future, .type = "CountDownLatch", .label = "a latch"},
+                         {"No dump records who is to count a latch down.", std::string(kTakeThreadDumps)});
+    }
+    if (thread.activity() != Activity::AwaitingFuture) continue;
     const JavaObject future = finder.awaited_by(thread);
     if (future && !by_future.contains(future.id())) {
       const Producers producers = finder.producers_of(future);

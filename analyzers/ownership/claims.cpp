@@ -71,8 +71,9 @@ void settle(const Scene& scene, std::vector<Claim> claims, const std::vector<boo
     const Activity activity = is_thread(claim) ? scene.threads[claim.owner].activity() : Activity::Running;
     const bool stands_by =
         activity == Activity::Idle || activity == Activity::AwaitingFuture || activity == Activity::Joining;
-    return std::tuple(bool{observers[claim.owner]}, stands_by, claim.distance, activity != Activity::Network,
-                      claim.owner);
+    // A thread-local may be left over from an earlier loan; a frame's live local is not.
+    return std::tuple(bool{observers[claim.owner]}, stands_by, starts_in_thread_local(claim.path), claim.distance,
+                      activity != Activity::Network, claim.owner);
   };
   std::sort(claims.begin(), claims.end(), [&](const Claim& a, const Claim& b) { return rank(a) < rank(b); });
   const Claim& best = claims.front();

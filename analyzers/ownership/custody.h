@@ -26,10 +26,12 @@ struct Custody {
   // From where it is held or kept to the loan. A local's reference has no `from`. When lost, what still refers to it.
   std::vector<Reference> path;
   int frame = -1;  // Of the holder's local where the path starts.
-
-  bool is_in_thread_local() const {
-    return path.size() > 1 && (path.front().field.ends_with("hreadLocals") || path.front().field == "threadLocalMap");
-  }
 };
+
+// Netty's and Dubbo's threads have a `threadLocalMap` of their own.
+inline bool starts_in_thread_local(std::span<const Reference> path) {
+  const std::string_view field = path.empty() ? "" : path.front().field;
+  return field == "threadLocals" || field == "inheritableThreadLocals" || field == "threadLocalMap";
+}
 
 }  // namespace dumpsleuth

@@ -103,7 +103,8 @@ class OwnerSearch {
     for (std::vector<Custody>& custodies : by_pool_) {
       std::map<ObjectId, std::vector<Custody*>> by_root;
       for (Custody& custody : custodies) {
-        if (custody.kind != Custody::Kind::Held || custody.path.size() < 2 || custody.is_in_thread_local()) continue;
+        if (custody.kind != Custody::Kind::Held || custody.path.size() < 2 || starts_in_thread_local(custody.path))
+          continue;
         holders_by_class[scene_.sieve->class_of(root_of(&custody))].insert(custody.holder);
         by_root[root_of(&custody)].push_back(&custody);
       }

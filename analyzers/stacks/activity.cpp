@@ -24,6 +24,8 @@ constexpr auto kAwaitsWork = std::to_array<Call>({
     {"HashedWheelTimer$Worker", "waitForNextTick"},
     {"ExecuteThread", "waitForRequest"},
     {"MessageQueue", "nativePollOnce"},
+    {"DefaultServerMonitor$ServerMonitorRunnable", "waitForNext"},
+    {"DefaultServerMonitor$ServerMonitor", "waitForNext"},
 });
 
 // The same among the JDK's innermost frames.
@@ -143,7 +145,8 @@ bool awaits_work(Stack stack, Stack jdk_frames) {
   if (find_call(stack, kAwaitsWork)) return true;
   const bool is_all_jdk = jdk_frames.size() == stack.size();
   if (is_all_jdk && matches(stack.back(), {"TimerThread", "run"})) return find_call(stack, kSuspends).has_value();
-  const bool reads_console = matches(stack.front(), {"FileInputStream", "readBytes"}) && has_call(jdk_frames, {{"BufferedInputStream", ""}});
+  const bool reads_console =
+      matches(stack.front(), {"FileInputStream", "readBytes"}) && has_call(jdk_frames, {{"BufferedInputStream", ""}});
   return reads_console && stack.back().method == "main" && stack.size() - jdk_frames.size() <= 3;
 }
 
@@ -172,6 +175,8 @@ StackReading read_stack(Stack stack, ThreadState state) {
   reading.timed = state == ThreadState::TimedWaiting || reading.activity == Activity::Sleeping ||
                   (state != ThreadState::Blocked && find_call(jdk_frames, kTimedCalls));
   reading.runs_task = find_call(stack, kRunsTask).has_value();
+  // A library's housekeeper sleeps between its rounds.
+  if (reading.activity == Activity::Sleeping) reading.looks_idle = !reading.runs_task && !application_frame(stack);
   if (reading.activity == Activity::AwaitingSignal) {
     // Pools park their borrowers just as queues do, but several calls below the thread's entry point.
     const auto own_calls = std::count_if(caller, stack.end(), [](const Frame& frame) { return !may_be_hidden(frame); });

@@ -13,10 +13,21 @@
 namespace dumpsleuth {
 namespace {
 
+// jstack does not show these monitors, and its lock ids cannot be matched with those of a dump that does.
+bool has_virtual_threads_at_monitors(const ThreadDump& dump) {
+  const auto is_blocked = [](const DumpedThread& thread) { return thread.state == ThreadState::Blocked; };
+  const auto is_involved = [&](const DumpedThread& thread) {
+    return thread.is_virtual && (is_blocked(thread) || !thread.held.empty());
+  };
+  return std::any_of(dump.threads.begin(), dump.threads.end(), is_involved) &&
+         std::any_of(dump.threads.begin(), dump.threads.end(), is_blocked);
+}
+
 // The latest of the dumps that show most. Beside a heap, the one nearest to it would do no better: a hang lasts.
 const ThreadDump* main_dump(std::span<const ThreadDump* const> series) {
   const auto worth = [](const ThreadDump* dump) {
-    return std::tuple(!dump->is_selection, dump->shows_monitors, !dump->is_cut, dump->is_snapshot,
+    return std::tuple(!dump->is_selection, dump->shows_monitors, !dump->is_cut,
+                      !dump->is_snapshot && has_virtual_threads_at_monitors(*dump), dump->is_snapshot,
                       dump->shows_synchronizers);
   };
   const auto best = std::max_element(series.rbegin(), series.rend(),
