@@ -95,7 +95,7 @@ std::string summary_of(const Evidence& evidence) { return write_heap_json(*summa
 
 TEST_CASE("each incident is explained from its thread dumps and heap") {
   const std::vector<std::string> folders = incident_folders();
-  REQUIRE(folders.size() >= 3);
+  REQUIRE(folders.size() > 170);
   for (const std::string& folder : folders) {
     INFO(folder);
     std::vector<std::string> paths = thread_dumps_of(folder);

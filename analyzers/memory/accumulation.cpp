@@ -10,14 +10,12 @@
 namespace dumpsleuth {
 namespace {
 
-using Place = RetainedSizes::Place;
-
 constexpr std::uint64_t kShareOfHeap = 100;   // Less than one part in so many is not worth a look.
 constexpr std::uint64_t kShareOfParent = 10;  // A child with less than one part in so many is one of a crowd.
 
 struct Descent {
-  Place place = RetainedSizes::kRoot;
-  Place owner = RetainedSizes::kRoot;         // Who is charged for what piles up here.
+  RetainedSizes::Place place = RetainedSizes::kRoot;
+  RetainedSizes::Place owner = RetainedSizes::kRoot;         // Who is charged for what piles up here.
   std::array<const HeapClass*, 4> lineage{};  // The classes of this object and of those just above it.
 };
 
@@ -37,15 +35,15 @@ bool is_storage(const HeapClass* type, const Descent& above) {
 
 }  // namespace
 
-std::vector<Place> find_accumulations(const RetainedSizes& tree, std::size_t most) {
+std::vector<RetainedSizes::Place> find_accumulations(const RetainedSizes& tree, std::size_t most) {
   const std::uint64_t least = std::max<std::uint64_t>(tree.weight(RetainedSizes::kRoot) / kShareOfHeap, 1);
-  std::map<Place, std::uint64_t> charged;
+  std::map<RetainedSizes::Place, std::uint64_t> charged;
   for (std::vector<Descent> pending(1); !pending.empty();) {
     const Descent at = pending.back();
     pending.pop_back();
     const std::uint64_t weight = tree.weight(at.place);
     std::uint64_t spread = weight;
-    for (Place child = at.place + 1; child < tree.end_of(at.place); child = tree.end_of(child)) {
+    for (RetainedSizes::Place child = at.place + 1; child < tree.end_of(at.place); child = tree.end_of(child)) {
       if (tree.weight(child) < least) continue;
       const HeapClass* type = tree.class_at(child);
       const bool is_in_a_crowd = tree.weight(child) < weight / kShareOfParent;
@@ -57,11 +55,11 @@ std::vector<Place> find_accumulations(const RetainedSizes& tree, std::size_t mos
     if (at.owner != RetainedSizes::kRoot) charged[at.owner] += spread;
   }
 
-  std::vector<Place> found;
+  std::vector<RetainedSizes::Place> found;
   for (const auto& [place, weight] : charged) {
     if (weight >= least) found.push_back(place);
   }
-  std::stable_sort(found.begin(), found.end(), [&](Place a, Place b) { return charged[a] > charged[b]; });
+  std::stable_sort(found.begin(), found.end(), [&](RetainedSizes::Place a, RetainedSizes::Place b) { return charged[a] > charged[b]; });
   found.resize(std::min(found.size(), most));
   return found;
 }
