@@ -15,7 +15,7 @@ Claim claim_of(const Reach& reach, const Arrival& arrival, std::span<const Refer
     claim.path.push_back(step.via);
     const Visit* visit = reach.visit(step.via.to);
     if (visit == nullptr) continue;
-    claim.is_crowded = claim.is_crowded || visit->third.has_value();
+    claim.is_crowded = claim.is_crowded || visit->is_crowded();
     if (visit->is_shared()) claim.shared_at = step.via.to;
   }
   claim.path.insert(claim.path.end(), rest.begin(), rest.end());
@@ -39,7 +39,8 @@ void add_claims(const Reach& reach, const Arrival& arrival, std::span<const Refe
   const std::span<const Reference> path = own.path;
   for (std::size_t step = 0; step + rest.size() < path.size(); ++step) {
     const Visit* visit = reach.visit(path[step].to);
-    if (visit != nullptr && visit->second) add_if_best(claim_of(reach, *visit->second, path.subspan(step + 1)), claims);
+    if (visit == nullptr || visit->later.empty()) continue;
+add_if_best(claim_of(reach, visit->later.front(), path.subspan(step + 1)), claims);
   }
   add_if_best(own, claims);
 }

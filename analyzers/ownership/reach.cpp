@@ -27,11 +27,11 @@ bool has_handed_over(const Thread& thread) {
 
 Reach::Reach(const Scene& scene, std::span<const Pool> pools, std::span<const Executor> executors,
              const Barriers& barriers)
-    : scene_(scene), barriers_(barriers) {
+    : scene_(scene), barriers_(barriers), visit_by_id_(scene.threads.size() * 16) {
   for (const Pool& pool : pools) {
     for (const Loan& loan : pool.loans) {
-      for (const ObjectId record : loan.records) targets_[record] = {loans_missing_, true};
-      for (const ObjectId handle : loan.handles) targets_[handle] = {loans_missing_, false};
+      for (const ObjectId record : loan.records) target_by_id_.add(record, &targets_.emplace_back(Target{loans_missing_, true}));
+      for (const ObjectId handle : loan.handles) target_by_id_.add(handle, &targets_.emplace_back(Target{loans_missing_, false}));
       ++loans_missing_;
     }
   }
@@ -39,7 +39,7 @@ Reach::Reach(const Scene& scene, std::span<const Pool> pools, std::span<const Ex
   budgets_.assign(scene.threads.size(),
                   std::clamp(kTotalBudget / (scene.threads.size() + 1), kLeastBudget, kMostBudget));
   budgets_.resize(scene.threads.size() + executors.size(), kMostBudget);
-  visits_.reserve(scene.threads.size() * 32);
+  
   search(executors);
 }
 
@@ -60,14 +60,14 @@ void Reach::search(std::span<const Executor> executors) {
     if (loans_missing_ == 0 && !last_level) last_level = std::max(level, kFrameLevel) + kLevelsForRivals;
     if (level == last_level) break;
     if (level >= levels_.size()) continue;
-    for (const ObjectId id : std::exchange(levels_[level], {})) expand(id);
+    for (const Visit* visit : std::exchange(levels_[level], {})) expand(*visit);
   }
 }
 
 void Reach::enter_thread(ThreadIndex thread) {
   const ObjectId id = scene_.threads[thread].object.id();
   if (id == 0) return;
-  visits_[id] = {.first = {thread, 0, {.to = id}}};
+  add_visit({thread, 0, {.to = id}});
   const JavaObject object(*scene_.sieve, id);
   for (const std::string_view field : {"threadLocals", "inheritableThreadLocals"}) {
     arrive({thread, 0, {id, object[field].id(), field}});
@@ -95,9 +95,10 @@ void Reach::enter_frames(ThreadIndex thread, std::uint32_t level) {
 void Reach::arrive(const Arrival& arrival) {
   const ObjectId id = arrival.via.to;
   if (id == 0) return;
-  if (const auto target = targets_.find(id); target != targets_.end()) {
-    auto& [loan, is_record, arrivals] = target->second;
-    const auto is_known = [&](const Arrival& other) { return other.owner == arrival.owner; };
+const auto is_known = [&](const Arrival& other) { return other.owner == arrival.owner; };
+if (Target* target = target_by_id_.value_or(id, nullptr)) {
+auto& [loan, is_record, arrivals] = *target;
+    
     constexpr std::size_t kMostArrivals = 16;
     if ((is_record && arrival.via.from != 0) || arrivals.size() == kMostArrivals ||
         std::any_of(arrivals.begin(), arrivals.end(), is_known)) {
@@ -109,21 +110,24 @@ void Reach::arrive(const Arrival& arrival) {
     return;
   }
 
-  const auto [entry, is_new] = visits_.try_emplace(id, Visit{arrival});
-  Visit& visit = entry->second;
-  if (is_new) {
+  Visit* visit = visit_by_id_.value_or(id, nullptr);
+  if (visit == nullptr) {
     if (levels_.size() <= arrival.level) levels_.resize(arrival.level + 1);
-    levels_[arrival.level].push_back(id);
-  } else if (arrival.owner != visit.first.owner && !visit.second) {
-    visit.second = arrival;
-  } else if (arrival.owner != visit.first.owner && arrival.owner != visit.second->owner && !visit.third) {
-    visit.third = arrival;
+    levels_[arrival.level].push_back(&add_visit(arrival));
+  } else if (!visit->is_crowded() && !is_known(visit->first) && std::none_of(visit->later.begin(), visit->later.end(), is_known)) {
+    visit->later.push_back(arrival);
   }
 }
 
-void Reach::expand(ObjectId id) {
-  const Visit& visit = visits_.at(id);
-  const Arrival from = visit.first;
+Visit& Reach::add_visit(const Arrival& arrival) {
+  Visit& visit = visits_.emplace_back(Visit{arrival});
+  visit_by_id_.add(arrival.via.to, &visit);
+  return visit;
+}
+
+void Reach::expand(const Visit& visit) {
+const Arrival& from = visit.first;
+const ObjectId id = from.via.to;
   std::size_t& budget = budgets_[from.owner];
   const bool is_queue = from.owner >= scene_.threads.size() && from.level == kFrameLevel;
   if (budget == 0 || (!is_queue && (visit.is_shared() || barriers_.stops_search(id)))) return;
@@ -138,13 +142,12 @@ void Reach::expand(ObjectId id) {
 }
 
 const Visit* Reach::visit(ObjectId id) const {
-  const auto found = visits_.find(id);
-  return found == visits_.end() ? nullptr : &found->second;
+  return visit_by_id_.value_or(id, nullptr);
 }
 
 std::span<const Arrival> Reach::arrivals_at_loan(ObjectId id) const {
-  const auto found = targets_.find(id);
-  return found == targets_.end() ? std::span<const Arrival>() : found->second.arrivals;
+  const Target* target = target_by_id_.value_or(id, nullptr);
+return target == nullptr ? std::span<const Arrival>() : target->arrivals;
 }
 
 std::vector<Arrival> Reach::path_to(const Arrival& arrival) const {

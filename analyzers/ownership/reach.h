@@ -1,12 +1,12 @@
 #pragma once
 
-#include <optional>
+#include <deque>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "analyzers/ownership/barriers.h"
 #include "analyzers/threads/executors.h"
+#include "parsers/id_map.h"
 
 namespace dumpsleuth {
 
@@ -23,10 +23,10 @@ struct Arrival {
 
 struct Visit {
   Arrival first;
-  std::optional<Arrival> second;  // Of another owner.
-  std::optional<Arrival> third;
+  std::vector<Arrival> later;  // Of the next two other owners.
 
-  bool is_shared() const { return second && second->level == first.level; }
+  bool is_shared() const { return !later.empty() && later.front().level == first.level; }
+ bool is_crowded() const { return later.size() == 2; }
 };
 
 // The search outward from all threads at once, level by level. An object belongs to the owner that reaches it first,
@@ -49,19 +49,22 @@ class Reach {
   };
 
   void arrive(const Arrival& arrival);
-  void expand(ObjectId id);
+  Visit& add_visit(const Arrival& arrival);
+void expand(const Visit& visit);
   void enter_thread(ThreadIndex thread);
   void enter_frames(ThreadIndex thread, std::uint32_t level);
   void search(std::span<const Executor> executors);
 
   const Scene& scene_;
   const Barriers& barriers_;
-  std::unordered_map<ObjectId, Visit> visits_;
-  std::unordered_map<ObjectId, Target> targets_;
+  std::deque<Visit> visits_;
+IdMap<Visit*> visit_by_id_;
+std::deque<Target> targets_;
+IdMap<Target*> target_by_id_;
   std::vector<bool> loan_found_;
   std::size_t loans_missing_ = 0;
   std::vector<std::size_t> budgets_;
-  std::vector<std::vector<ObjectId>> levels_;
+  std::vector<std::vector<const Visit*>> levels_;
   std::vector<Reference> references_;
 };
 

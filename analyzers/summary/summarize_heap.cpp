@@ -36,8 +36,7 @@ class SearchKeeper {
       const Visit* visit = reach_.visit(id);
       if (visit == nullptr || !done_.insert(id).second) continue;
       keep_step(visit->first);
-      if (visit->second) keep_step(*visit->second);
-      if (visit->third) keep_step(*visit->third);
+      for (const Arrival& arrival : visit->later) keep_step(arrival);
     }
   }
 
