@@ -163,6 +163,8 @@ TEST_CASE("a fingerprint follows the bug, not the run") {
     return analyze(evidence).findings.at(0).fingerprint;
   };
   CHECK(fingerprint("jedis-cycle-zgc") == fingerprint("jedis-cycle-shenandoah"));
+  // Baselines store fingerprints, so one must not change without a new version.
+  CHECK(fingerprint("reference") == "v1-cddbc5511aa39be6");
   CHECK(fingerprint("jedis-cycle-zgc") != fingerprint("reference"));
   CHECK(fingerprint("jedis-cycle-zgc") != fingerprint("jedis-nested-borrow-2.9"));
 }

@@ -15,8 +15,8 @@ constexpr std::uint64_t kShareOfParent = 10;  // A child with less than one part
 
 struct Descent {
   RetainedSizes::Place place = RetainedSizes::kRoot;
-  RetainedSizes::Place owner = RetainedSizes::kRoot;         // Who is charged for what piles up here.
-  std::array<const HeapClass*, 4> lineage{};  // The classes of this object and of those just above it.
+  RetainedSizes::Place owner = RetainedSizes::kRoot;  // Who is charged for what piles up here.
+  std::array<const HeapClass*, 4> lineage{};          // The classes of this object and of those just above it.
 };
 
 bool is_class_object(const HeapClass* type) { return type != nullptr && type->name == "java.lang.Class"; }
@@ -59,7 +59,8 @@ std::vector<RetainedSizes::Place> find_accumulations(const RetainedSizes& tree, 
   for (const auto& [place, weight] : charged) {
     if (weight >= least) found.push_back(place);
   }
-  std::stable_sort(found.begin(), found.end(), [&](RetainedSizes::Place a, RetainedSizes::Place b) { return charged[a] > charged[b]; });
+  std::stable_sort(found.begin(), found.end(),
+                   [&](RetainedSizes::Place a, RetainedSizes::Place b) { return charged[a] > charged[b]; });
   found.resize(std::min(found.size(), most));
   return found;
 }

@@ -40,7 +40,7 @@ void add_claims(const Reach& reach, const Arrival& arrival, std::span<const Refe
   for (std::size_t step = 0; step + rest.size() < path.size(); ++step) {
     const Visit* visit = reach.visit(path[step].to);
     if (visit == nullptr || visit->later.empty()) continue;
-add_if_best(claim_of(reach, visit->later.front(), path.subspan(step + 1)), claims);
+    add_if_best(claim_of(reach, visit->later.front(), path.subspan(step + 1)), claims);
   }
   add_if_best(own, claims);
 }

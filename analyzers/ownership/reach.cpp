@@ -30,8 +30,10 @@ Reach::Reach(const Scene& scene, std::span<const Pool> pools, std::span<const Ex
     : scene_(scene), barriers_(barriers), visit_by_id_(scene.threads.size() * 16) {
   for (const Pool& pool : pools) {
     for (const Loan& loan : pool.loans) {
-      for (const ObjectId record : loan.records) target_by_id_.add(record, &targets_.emplace_back(Target{loans_missing_, true}));
-      for (const ObjectId handle : loan.handles) target_by_id_.add(handle, &targets_.emplace_back(Target{loans_missing_, false}));
+      for (const ObjectId record : loan.records)
+        target_by_id_.add(record, &targets_.emplace_back(Target{loans_missing_, true}));
+      for (const ObjectId handle : loan.handles)
+        target_by_id_.add(handle, &targets_.emplace_back(Target{loans_missing_, false}));
       ++loans_missing_;
     }
   }
@@ -39,7 +41,7 @@ Reach::Reach(const Scene& scene, std::span<const Pool> pools, std::span<const Ex
   budgets_.assign(scene.threads.size(),
                   std::clamp(kTotalBudget / (scene.threads.size() + 1), kLeastBudget, kMostBudget));
   budgets_.resize(scene.threads.size() + executors.size(), kMostBudget);
-  
+
   search(executors);
 }
 
@@ -95,10 +97,10 @@ void Reach::enter_frames(ThreadIndex thread, std::uint32_t level) {
 void Reach::arrive(const Arrival& arrival) {
   const ObjectId id = arrival.via.to;
   if (id == 0) return;
-const auto is_known = [&](const Arrival& other) { return other.owner == arrival.owner; };
-if (Target* target = target_by_id_.value_or(id, nullptr)) {
-auto& [loan, is_record, arrivals] = *target;
-    
+  const auto is_known = [&](const Arrival& other) { return other.owner == arrival.owner; };
+  if (Target* target = target_by_id_.value_or(id, nullptr)) {
+    auto& [loan, is_record, arrivals] = *target;
+
     constexpr std::size_t kMostArrivals = 16;
     if ((is_record && arrival.via.from != 0) || arrivals.size() == kMostArrivals ||
         std::any_of(arrivals.begin(), arrivals.end(), is_known)) {
@@ -114,7 +116,8 @@ auto& [loan, is_record, arrivals] = *target;
   if (visit == nullptr) {
     if (levels_.size() <= arrival.level) levels_.resize(arrival.level + 1);
     levels_[arrival.level].push_back(&add_visit(arrival));
-  } else if (!visit->is_crowded() && !is_known(visit->first) && std::none_of(visit->later.begin(), visit->later.end(), is_known)) {
+  } else if (!visit->is_crowded() && !is_known(visit->first) &&
+             std::none_of(visit->later.begin(), visit->later.end(), is_known)) {
     visit->later.push_back(arrival);
   }
 }
@@ -126,8 +129,8 @@ Visit& Reach::add_visit(const Arrival& arrival) {
 }
 
 void Reach::expand(const Visit& visit) {
-const Arrival& from = visit.first;
-const ObjectId id = from.via.to;
+  const Arrival& from = visit.first;
+  const ObjectId id = from.via.to;
   std::size_t& budget = budgets_[from.owner];
   const bool is_queue = from.owner >= scene_.threads.size() && from.level == kFrameLevel;
   if (budget == 0 || (!is_queue && (visit.is_shared() || barriers_.stops_search(id)))) return;
@@ -141,13 +144,11 @@ const ObjectId id = from.via.to;
   }
 }
 
-const Visit* Reach::visit(ObjectId id) const {
-  return visit_by_id_.value_or(id, nullptr);
-}
+const Visit* Reach::visit(ObjectId id) const { return visit_by_id_.value_or(id, nullptr); }
 
 std::span<const Arrival> Reach::arrivals_at_loan(ObjectId id) const {
   const Target* target = target_by_id_.value_or(id, nullptr);
-return target == nullptr ? std::span<const Arrival>() : target->arrivals;
+  return target == nullptr ? std::span<const Arrival>() : target->arrivals;
 }
 
 std::vector<Arrival> Reach::path_to(const Arrival& arrival) const {

@@ -26,7 +26,7 @@ struct Visit {
   std::vector<Arrival> later;  // Of the next two other owners.
 
   bool is_shared() const { return !later.empty() && later.front().level == first.level; }
- bool is_crowded() const { return later.size() == 2; }
+  bool is_crowded() const { return later.size() == 2; }
 };
 
 // The search outward from all threads at once, level by level. An object belongs to the owner that reaches it first,
@@ -50,7 +50,7 @@ class Reach {
 
   void arrive(const Arrival& arrival);
   Visit& add_visit(const Arrival& arrival);
-void expand(const Visit& visit);
+  void expand(const Visit& visit);
   void enter_thread(ThreadIndex thread);
   void enter_frames(ThreadIndex thread, std::uint32_t level);
   void search(std::span<const Executor> executors);
@@ -58,9 +58,9 @@ void expand(const Visit& visit);
   const Scene& scene_;
   const Barriers& barriers_;
   std::deque<Visit> visits_;
-IdMap<Visit*> visit_by_id_;
-std::deque<Target> targets_;
-IdMap<Target*> target_by_id_;
+  IdMap<Visit*> visit_by_id_;
+  std::deque<Target> targets_;
+  IdMap<Target*> target_by_id_;
   std::vector<bool> loan_found_;
   std::size_t loans_missing_ = 0;
   std::vector<std::size_t> budgets_;

@@ -176,7 +176,7 @@ TEST_CASE("a pattern keeps the numbers that the names share") {
     report.threads.push_back({.name = name});
   }
   CHECK(name_pattern(report, ThreadGroup{1, 2, 3}) == "Dubbo-10.0.0.1:20880-*");
-  CHECK(name_pattern(report, ThreadGroup{0, 1, 2}) == "Dubbo-10.0.0.1:20880-* and 1 other");
+  CHECK(name_pattern(report, ThreadGroup{0, 1, 2}) == "Dubbo-10.0.0.1:20880-* and main");
 }
 
 TEST_CASE("checksums are of the file as it is stored") {
