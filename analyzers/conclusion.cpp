@@ -130,10 +130,8 @@ void conclude_without_findings(const Scene& scene, Report& report) {
     report.summary = std::move(*reason);
     return;
   }
-  const auto count = [&](Role role) {
-    return std::count_if(report.threads.begin(), report.threads.end(),
-                         [&](const ReportThread& t) { return t.role == role; });
-  };
+  const bool any_waits = std::any_of(report.threads.begin(), report.threads.end(),
+                                     [](const ReportThread& t) { return t.role == Role::Waiting; });
   // A thread that is in a call may never come back from it, which only more dumps would show.
   const auto is_accounted_for = [](const Thread& thread) {
     return thread.is_idle() || thread.progressing || thread.moved;
@@ -143,10 +141,8 @@ void conclude_without_findings(const Scene& scene, Report& report) {
   report.certainty = saw_everything && std::all_of(scene.threads.begin(), scene.threads.end(), is_accounted_for)
                          ? Certainty::Proven
                          : Certainty::Likely;
-  report.summary =
-      fmt::format("No hang here. Of {}{}, {} idle, {} at work and {} in a wait that looks ordinary.",
-                  scene.shows_every_thread() ? "" : "the selected ", counted(report.threads.size(), "thread"),
-                  count(Role::Idle), count(Role::Working), count(Role::Waiting));
+  report.summary = scene.shows_every_thread() ? "No hang here: " : "No hang here, among the threads that are shown: ";
+  report.summary += any_waits ? "what waiting there is looks ordinary." : "nothing waits for a pool, lock or future.";
 }
 
 void add_notes(const Scene& scene, Report& report) {

@@ -21,12 +21,12 @@ const Hold* nested_hold(const Narration& story, const Resource& pool) {
 }
 
 std::string how_it_is_held(const Resource& awaited, const Resource& held) {
-  if (&awaited != &held) return fmt::format("which needs {}, and one of those is", held.label);
+  if (&awaited != &held) return fmt::format("which needs {}, such as", held.label);
   switch (held.kind) {
     case ResourceKind::Pool:
       return fmt::format("one of whose {}s is held by", held.pool->flavour.unit);
     case ResourceKind::Executor:
-      return "to run a queued task, and one of those is";
+      return "to run a queued task; one such worker is";
     case ResourceKind::Carriers:
       return "one of which is pinned by";
     case ResourceKind::Future:
@@ -93,9 +93,10 @@ void tell_why_none_finishes(const Narration& story, Finding& finding) {
                                                                        : "worker";
   finding.evidence.push_back(
       {"Why no holder can finish",
-       fmt::format("Nothing is free in {}: each of the {} is {}taken by a thread that waits in turn{}.",
+       fmt::format("Nothing is free in {}: {} is {}taken by a thread that waits in turn{}.",
                    shared.size() == 1 && first.pool == nullptr ? "the " + first.type : story.name_of(shared),
-                   counted(units, unit), lost > 0 ? "leaked or " : "",
+                   units == 1 ? fmt::format("its one {}", unit) : "each of the " + counted(units, unit),
+                   lost > 0 ? "leaked or " : "",
                    story.found.kind == FindingKind::TimedDeadlock ? ", until a timeout" : ", with no timeout"),
        {},
        {.object = is_address(first.object) ? first.object : 0}});
@@ -248,17 +249,15 @@ void describe_cycle(const Narration& story, Finding& finding) {
   }
   story.tell_duration(finding);
 
-  const ThreadIndex example = found.cycle.front().thread;
-  if (const std::string place = story.place_of(example); !place.empty()) {
-    finding.evidence.push_back({"Code to open", place, {}, story.scene.cite(example)});
-  }
+  const auto shows_place = [&](const Hop& hop) { return story.scene.threads[hop.thread].place.has_value(); };
+  const auto example = std::find_if(found.cycle.begin(), found.cycle.end(), shows_place);
+  if (example != found.cycle.end()) story.tell_code_to_open(example->thread, finding);
   if (is_timed)
     finding.permanence = "A timeout breaks the cycle by failing a request, and under the same load it forms again.";
-  story.advise_wait_limit(finding);
-  if (!is_timed) {
-    if (finding.permanence.empty()) finding.permanence = "None of these waits has a timeout.";
+  if (!is_timed && found.is_proven)
     finding.advice.push_back({"Restart the JVM to recover: it will not clear by itself.", false});
-  }
+  story.advise_wait_limit(finding);
+  if (finding.permanence.empty()) finding.permanence = "None of these waits has a timeout.";
 }
 
 }  // namespace dumpsleuth

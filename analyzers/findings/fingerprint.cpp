@@ -8,6 +8,7 @@
 
 #include "analyzers/java/names.h"
 #include "analyzers/stacks/frames.h"
+#include "analyzers/words.h"
 
 namespace dumpsleuth {
 namespace {
@@ -39,16 +40,19 @@ std::string method_part(const Frame& frame) {
   return without_generated_parts(frame.class_name) + " " + without_generated_parts(frame.method);
 }
 
-// Applications borrow through one helper, so it is the helper's caller that tells their bugs apart.
-std::string caller_part(const Thread& thread) {
-  const auto caller = std::find_if(thread.stack.begin(), thread.stack.end(), [&](const Frame& frame) {
-    return frame.class_name != thread.place->class_name && is_application_frame(frame);
-  });
-  return caller == thread.stack.end() ? "" : method_part(*caller);
+// Applications borrow through a helper or two, so for a pool it takes the innermost call in each of several classes
+// to tell their bugs apart.
+std::vector<std::string> telling_calls(const Thread& thread, bool borrows) {
+  constexpr std::size_t kMostClasses = 3;
+  std::vector<std::string> calls{method_part(*thread.place)};
+  for (const Frame& frame : application_calls(thread.stack, borrows ? kMostClasses : 0)) {
+    if (frame != *thread.place) calls.push_back(method_part(frame));
+  }
+  return calls;
 }
 
 void add_culprit_parts(const Scene& scene, const WaitGraph& graph, const Case& found, std::set<std::string>& parts) {
-  std::map<std::string, std::set<std::string>> callers_by_method;
+  std::map<std::string, std::vector<std::string>> common_calls;  // By the innermost.
   std::set<const Frame*> seen;
   for (const ThreadIndex index : found.culprits) {
     const Thread& thread = scene.threads[index];
@@ -57,12 +61,12 @@ void add_culprit_parts(const Scene& scene, const WaitGraph& graph, const Case& f
                               !std::binary_search(found.roots.begin(), found.roots.end(), wait->resource);
     if (is_off_cycle || !thread.place || !seen.insert(thread.stack.data()).second) continue;
     const bool borrows = wait != nullptr && graph.resources[wait->resource].kind == ResourceKind::Pool;
-    callers_by_method[method_part(*thread.place)].insert(borrows ? caller_part(thread) : "");
+    const std::vector<std::string> calls = telling_calls(thread, borrows);
+    // Where the callers part ways, which of them are caught is chance.
+    std::vector<std::string>& common = common_calls.try_emplace(calls.front(), calls).first->second;
+    common.erase(std::mismatch(common.begin(), common.end(), calls.begin(), calls.end()).first, common.end());
   }
-  // With several callers the method itself is at fault, and which of them are caught is chance.
-  for (const auto& [method, callers] : callers_by_method) {
-    parts.insert(callers.size() == 1 ? method + " " + *callers.begin() : method);
-  }
+  for (const auto& [innermost, calls] : common_calls) parts.insert(joined(calls, " "));
 }
 
 }  // namespace

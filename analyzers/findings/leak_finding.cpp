@@ -78,6 +78,7 @@ void describe_pool_leak(const Narration& story, const Resource& pool, Finding& f
   } else if (story.is_guessed()) {
     finding.summary =
         with_waiters(story, fmt::format("No thread seems to be using the {}s of {}", flavour.unit, pools));
+    finding.cause += " Or the waiters hold the loans themselves, which would be a deadlock; only a heap can tell.";
     finding.evidence.push_back({"Why a leak",
                                 "No other thread is in the client library or in the code that borrows, and "
                                 "no waiter looks like a nested borrow.",
@@ -90,8 +91,9 @@ void describe_pool_leak(const Narration& story, const Resource& pool, Finding& f
       lost += story.graph.resources[index].lost;
       lent += story.graph.resources[index].in_use.value_or(0);
     }
-    finding.summary = with_waiters(story, fmt::format("{} of the {} lent by {} {} with no thread", with_commas(lost),
-                                                      counted(lent, flavour.unit), pools, verb(lost, "are")));
+    finding.summary =
+        with_waiters(story, fmt::format("No thread has {} of the {} lent by {}",
+                                        lost == lent ? "any" : with_commas(lost), counted(lent, flavour.unit), pools));
     tell_lost_loans(story, flavour.unit, finding);
   }
   story.tell_how_held(finding);

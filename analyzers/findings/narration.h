@@ -47,6 +47,7 @@ struct Narration {
   void tell_how_held(Finding& finding) const;
   void tell_activities(std::string topic, std::span<const ThreadIndex> threads, Finding& finding) const;
   void tell_duration(Finding& finding) const;
+  void tell_code_to_open(ThreadIndex thread, Finding& finding) const;
 
   // The advice to bound a pool's wait, when it has no bound.
   void advise_wait_limit(Finding& finding) const;

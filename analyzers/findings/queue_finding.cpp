@@ -71,8 +71,9 @@ void describe_queue(const Narration& story, Finding& finding) {
   } else {
     describe_unexplained(story, finding);
   }
-  if (story.found.kind == FindingKind::Saturation) finding.permanence = "Nothing: it clears as the holders finish.";
+
   story.advise_wait_limit(finding);
+  if (story.found.kind == FindingKind::Saturation) finding.permanence.clear();  // It does not last.
   if (!story.found.is_proven) {
     finding.missing.push_back(
         {"One moment does not show whether these threads get on.", std::string(kTakeThreadDumps)});

@@ -8,14 +8,15 @@
 namespace dumpsleuth {
 namespace {
 
-// " on 10.0.0.5:5432"
-std::string on_peers(const Narration& story) {
+// " with 10.0.0.5:5432"; empty when no peer is known.
+std::string peers_after(std::string_view preposition, const Narration& story) {
   std::set<std::string> peers;
   for (const ThreadIndex thread : story.found.culprits) {
     if (const auto& peer = story.scene.threads[thread].socket.peer) peers.insert(*peer);
   }
   if (peers.empty()) return {};
-  return " on " + (peers.size() <= 2 ? listed(std::vector(peers.begin(), peers.end())) : counted(peers.size(), "peer"));
+  return fmt::format(" {} ", preposition) +
+         (peers.size() <= 2 ? listed(std::vector(peers.begin(), peers.end())) : counted(peers.size(), "peer"));
 }
 
 void advise_io_timeout(const Narration& story, Finding& finding) {
@@ -24,7 +25,7 @@ void advise_io_timeout(const Narration& story, Finding& finding) {
   finding.advice.push_back(
       {fmt::format("Check why the other end{} does not answer: its load, its locks, and any firewall "
                    "or proxy on the way.",
-                   on_peers(story))});
+                   peers_after("at", story))});
   finding.advice.push_back({fmt::format("Set a timeout for connecting and reading{}.",
                                         has_setting ? ": " + pool->pool->flavour.settings.io_timeout : "")});
   if (pool == nullptr && story.first_root().kind != ResourceKind::Executor)
@@ -48,11 +49,12 @@ void describe_stuck_holders(const Narration& story, Finding& finding) {
   const Case& found = story.found;
   finding.title = fmt::format("Holders of {} stuck in I/O{}", story.root_types(), story.in_method(found.culprits));
   finding.summary = fmt::format("{}, behind {} stuck in I/O{}.", story.waiting_clause(),
-                                counted(found.culprits.size(), "holder"), on_peers(story));
-  finding.cause = fmt::format("The holders wait for an answer{} that does not come.", on_peers(story));
+                                counted(found.culprits.size(), "holder"), peers_after("with", story));
+  finding.cause = fmt::format("The holders wait for an answer{} that does not come.", peers_after("from", story));
   if (lack_timeouts(story)) finding.permanence = "Their sockets have no timeout.";
   story.tell_how_held(finding);
   story.tell_activities("What the holders do", found.culprits, finding);
+  story.tell_code_to_open(found.culprits.front(), finding);
   advise_io_timeout(story, finding);
   note_missing_duration(story, finding);
 }
@@ -74,7 +76,7 @@ void describe_stuck_creation(const Narration& story, const Resource& pool, Findi
   const std::string creators = found.culprits.empty()
                                    ? fmt::format("no thread is creating {}s for it", unit)
                                    : fmt::format("{} {} stuck creating {}s{}", story.who(found.culprits),
-                                                 verb(found.culprits.size(), "are"), unit, on_peers(story));
+                                                 verb(found.culprits.size(), "are"), unit, peers_after("to", story));
   finding.summary =
       found.waiters.empty() ? creators + "." : fmt::format("{}, and {}.", story.waiting_clause(), creators);
   finding.cause = fmt::format("The pool has room but cannot get new {}s, so a larger pool would not help.", unit);

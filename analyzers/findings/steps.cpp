@@ -90,11 +90,12 @@ void Narration::tell_lock_to_pool(Finding& finding) const {
     std::vector<std::string> addresses;
     for (const ChainLink& link : chain) {
       const std::string typed = typed_address(link.object, link.usual_type);
-      types.push_back(typed.substr(0, typed.find(' ')) + (link.field.empty() ? "" : "." + std::string(link.field)));
+      const std::string type = typed.substr(0, typed.find(' '));
+      types.push_back(link.field.empty() ? "a " + type : fmt::format("the {} of a {}", link.field, type));
       addresses.push_back(is_address(link.object.id()) ? fmt::format("{:#x}", link.object.id()) : "?");
     }
     if (step.details.empty()) {
-      step.text = "What they park on leads to the pool: " + joined(types, " → ") + ".";
+      step.text = "Each waits on " + joined(types, ", which is ") + ".";
       step.citation.object = is_address(resource.object) ? resource.object : 0;
     }
     std::string line = fmt::format("{} = {}", joined(addresses, " → "), resource.label);
@@ -143,11 +144,11 @@ void Narration::tell_how_held(Finding& finding) const {
   for (const Reference& step : path) {
     const JavaObject object = scene.object(step.to);
     const bool is_end = &step == &path.front() || &step == &path.back();
-    if (is_address(step.to) && (is_end || !is_jdk_class(object.class_name()))) {
+    if (is_address(step.to) && is_end) {
       objects.push_back(typed_address(object, "object"));
     }
   }
-  finding.evidence.back().details.push_back("for example " + joined(objects, " → "));
+  finding.evidence.back().details.push_back((holds.size() == 1 ? "" : "for example ") + joined(objects, " → "));
 }
 
 void Narration::tell_activities(std::string topic, std::span<const ThreadIndex> threads, Finding& finding) const {
@@ -197,13 +198,26 @@ void Narration::tell_duration(Finding& finding) const {
   }
 }
 
+void Narration::tell_code_to_open(ThreadIndex thread, Finding& finding) const {
+  // The innermost frame is often only a helper, so its callers are listed too.
+  constexpr std::size_t kCallers = 2;
+  const std::optional<Frame>& place = scene.threads[thread].place;
+  if (!place) return;
+  Step step{"Code to open", to_string(*place), {}, scene.cite(thread)};
+  for (const Frame& frame : application_calls(scene.threads[thread].stack, kCallers + 1)) {
+    if (frame != *place) step.details.push_back("called from " + to_string(frame));
+  }
+  finding.evidence.push_back(std::move(step));
+}
+
 void Narration::advise_wait_limit(Finding& finding) const {
   const Resource* pool = root_pool();
   if (pool == nullptr || pool->pool->flavour.settings.wait_limit.empty()) return;
   const bool waits_for_ever = std::any_of(pool->waiters.begin(), pool->waiters.end(),
                                           [&](ThreadIndex thread) { return !graph.active_wait(thread)->timed; });
   if (!waits_for_ever) return;
-  if (finding.permanence.empty()) finding.permanence = fmt::format("{} lets a borrower wait for ever.", pool->type);
+  if (finding.permanence.empty())
+    finding.permanence = fmt::format("It lasts because the {} has no limit on how long a borrower waits.", pool->type);
   finding.advice.push_back({fmt::format("Bound the wait with {}, so that requests fail instead of hanging.",
                                         pool->pool->flavour.settings.wait_limit),
                             false});

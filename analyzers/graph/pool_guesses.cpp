@@ -10,6 +10,9 @@
 namespace dumpsleuth {
 namespace {
 
+// How many of the application's frames may be its wrapping of the pool.
+constexpr std::size_t kHelperFrames = 3;
+
 // The pools of one type are guessed together: stacks do not tell which of them a thread has borrowed from.
 class PoolTypeGuess {
  public:
@@ -86,30 +89,50 @@ class PoolTypeGuess {
   PerStack<Look> looks_;
 };
 
-// Waiters at two lines of one method: those at the later one have passed the earlier.
-std::vector<ThreadIndex> past_another_borrow(const Scene& scene, std::span<const ThreadIndex> waiters) {
+// Up to `most` of the application's frames, innermost first. Overloads that call each other count once.
+std::vector<Frame> inner_application_frames(Stack stack, std::size_t most) {
+  std::vector<Frame> frames;
+  for (const Frame& frame : stack) {
+    const bool is_overload = !frames.empty() && matches(frame, {frames.back().class_name, frames.back().method});
+    if (frames.size() < most && !is_overload && is_application_frame(frame)) frames.push_back(frame);
+  }
+  return frames;
+}
+
+// Waiters at two lines of one method: those at the later one have passed the earlier. Further out than `depth`, two
+// lines are more often two branches.
+std::vector<ThreadIndex> past_another_borrow(const Scene& scene, std::span<const ThreadIndex> waiters,
+                                             std::size_t depth) {
   std::map<std::pair<std::string_view, std::string_view>, int> first_line;
-  std::map<const Frame*, bool> is_later;
+  std::set<const Frame*> seen;
   for (const ThreadIndex waiter : waiters) {
     const Stack stack = scene.threads[waiter].stack;
-    const std::optional<Frame> site =
-        is_later.emplace(stack.data(), false).second ? application_frame(stack) : std::nullopt;
-    if (!site) continue;
-    int& line = first_line.try_emplace({site->class_name, site->method}, site->line).first->second;
-    line = std::min(line, site->line);
+    if (!seen.insert(stack.data()).second) continue;
+    for (const Frame& site : inner_application_frames(stack, depth)) {
+      int& line = first_line.try_emplace({site.class_name, site.method}, site.line).first->second;
+      line = std::min(line, site.line);
+    }
   }
+  const auto passed = [&](Stack stack) {
+    const std::vector<Frame> sites = inner_application_frames(stack, depth);
+    return std::any_of(sites.begin(), sites.end(), [&](const Frame& site) {
+      return site.line > first_line.at({site.class_name, site.method});
+    });
+  };
   PerStack<bool> has_passed;
   std::vector<ThreadIndex> later;
-  for (const ThreadIndex waiter : waiters) {
-    const auto passed = [&](Stack stack) {
-      return std::any_of(stack.begin(), stack.end(), [&](const Frame& frame) {
-        const auto site = first_line.find({frame.class_name, frame.method});
-        return site != first_line.end() && frame.line > site->second;
-      });
-    };
-    if (has_passed.get(scene.threads[waiter].stack, passed)) later.push_back(waiter);
-  }
+  std::copy_if(waiters.begin(), waiters.end(), std::back_inserter(later),
+               [&](ThreadIndex waiter) { return has_passed.get(scene.threads[waiter].stack, passed); });
   return later;
+}
+
+// Whether a method through which the application borrows has been entered twice.
+bool reenters_borrowing_method(Stack stack) {
+  const std::vector<Frame> frames = inner_application_frames(stack, stack.size());
+  for (std::size_t site = 0; site < std::min(frames.size(), kHelperFrames); ++site) {
+    if (has_call(Stack(frames).subspan(site + 1), {{frames[site].class_name, frames[site].method}})) return true;
+  }
+  return false;
 }
 
 void apply_guess(const Scene& scene, std::span<const ThreadIndex> holders, Resource& pool) {
@@ -146,13 +169,7 @@ bool looks_like_second_borrow(Stack stack) {
     return frame.class_name.find("redis.clients.") != std::string_view::npos &&
            frame.class_name.find("Pipelin") != std::string_view::npos;
   };
-  // The method that borrows has been entered twice.
-  const auto site = std::find_if(stack.begin(), stack.end(), is_application_frame);
-  const auto is_site = [&](const Frame& frame) {
-    return frame.class_name == site->class_name && frame.method == site->method;
-  };
-  const auto beyond = site == stack.end() ? site : std::find_if_not(site, stack.end(), is_site);
-  return transactions >= 2 || std::any_of(beyond, stack.end(), is_site) ||
+  return transactions >= 2 || reenters_borrowing_method(stack) ||
          std::any_of(stack.begin(), stack.end(), is_redis_pipeline) ||
          has_call(stack, {{"", "handleExistingTransaction"}, {"JdbcIsolationDelegate", "delegateWork"}});
 }
@@ -171,7 +188,7 @@ void guess_pool_holders(const Scene& scene, WaitGraph& graph) {
     for (const ResourceIndex pool : pools) {
       waiters.insert(waiters.end(), graph.resources[pool].waiters.begin(), graph.resources[pool].waiters.end());
     }
-    if (holders.empty()) holders = past_another_borrow(scene, waiters);
+    if (holders.empty()) holders = past_another_borrow(scene, waiters, pools.size() > 1 ? kHelperFrames + 1 : 1);
     // Each pool gets them all, so with very many pools a sample must do: those at work, which come first.
     constexpr std::size_t kMostGuessedHolds = 100'000;
     holders.resize(std::min(holders.size(), std::max<std::size_t>(kMostGuessedHolds / pools.size(), 1)));

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "analyzers/graph/pool_guesses.h"
+
 namespace dumpsleuth {
 namespace {
 
@@ -121,7 +123,7 @@ class PoolResources {
       doubt(resource, "Too much refers to the loans, or too little is known of it, to show that it is all garbage.",
             "jmap -dump:live,format=b,file=heap.hprof PID");
     } else if (is_recent(*custody.loan)) {
-      // The compiler may have taken the borrower's wrapper apart into registers, which a heap dump does not show.
+      // See doubt_hidden_loans.
       doubt(resource, "A loan that nothing refers to was made just before the heap dump.", std::string(kTakeHeapDump));
     }
     return true;
@@ -148,8 +150,23 @@ class PoolResources {
         doubt(resource, "The evidence does not show who has each of the loans.", scene_.how_to_get(Need::Holders));
       }
     }
+    doubt_hidden_loans(pool, resource);
     resource.holders_unknown = resource.holders_unknown || !pool.in_use || !pool.capacity;
     resource.may_free = resource.holders_unknown || !pool.is_full();
+  }
+
+  // A wrapper that the compiler has taken apart into registers is in no heap dump, so its loan looks lost.
+  void doubt_hidden_loans(const Pool& pool, Resource& resource) const {
+    if (resource.lost == 0) return;
+    PerStack<bool> borrows_again;
+    const auto seems_to_hold = [&](ThreadIndex t) {
+      return borrows_again.get(scene_.threads[t].stack, looks_like_second_borrow);
+    };
+    if (resource.holds.empty() && std::any_of(pool.waiters.begin(), pool.waiters.end(), seems_to_hold)) {
+      doubt(resource,
+            "A waiter's stack suggests that it has a loan, which compiled code could hide from the heap dump.",
+            std::string(kTakeThreadDumps));
+    }
   }
 
   void add_creators(const Pool& pool, Resource& resource) const {

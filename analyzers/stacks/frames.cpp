@@ -126,6 +126,14 @@ std::optional<Frame> application_frame(Stack stack) {
   return found == stack.end() ? std::nullopt : std::optional(*found);
 }
 
+std::vector<Frame> application_calls(Stack stack, std::size_t most) {
+  std::vector<Frame> calls;
+  for (auto frame = stack.begin(); frame != stack.end() && calls.size() < most; ++frame) {
+    if (!has_call(calls, {{frame->class_name, ""}}) && is_application_frame(*frame)) calls.push_back(*frame);
+  }
+  return calls;
+}
+
 std::optional<Frame> innermost_shown_frame(Stack stack) {
   const auto found = std::find_if_not(stack.begin(), stack.end(), may_be_hidden);
   return found == stack.end() ? std::nullopt : std::optional(*found);

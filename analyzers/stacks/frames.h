@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "parsers/frame.h"
 
@@ -33,6 +34,8 @@ bool may_be_hidden(const Frame& frame);
 bool is_application_frame(const Frame& frame);
 std::optional<Frame> application_frame(Stack stack);
 
+// The innermost call in each of the application's classes, for the `most` innermost classes.
+std::vector<Frame> application_calls(Stack stack, std::size_t most);
 // The innermost frame that every kind of capture shows.
 std::optional<Frame> innermost_shown_frame(Stack stack);
 

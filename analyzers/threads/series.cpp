@@ -39,18 +39,18 @@ void compare_with_series(std::span<const ThreadDump* const> series, Scene& scene
   }
 
   std::vector<bool> left(scene.threads.size());
-  for (auto other = series.rbegin(); other != series.rend(); ++other) {
-    for (const DumpedThread& there : (*other)->threads) {
+  for (const ThreadDump* other : std::vector(series.rbegin(), series.rend())) {
+    for (const DumpedThread& there : other->threads) {
       const std::optional<std::size_t> index = finder.find({there.id, there.vm_address, there.name});
       if (!index || left[*index]) continue;
       Thread& thread = scene.threads[*index];
-      if (thread.dump == *other || thread.moved) continue;
+      if (thread.dump == other || thread.moved) continue;
       if (!is_at_same_place(*thread.dumped, there)) {
         left[*index] = true;
         thread.progressing = !thread.still_seconds;
         continue;
       }
-      const std::optional<double> seconds = seconds_between(thread, **other, there);
+      const std::optional<double> seconds = seconds_between(thread, *other, there);
       // The same file given twice is no second look.
       if (seconds == 0.0) continue;
       thread.seen_twice = true;
