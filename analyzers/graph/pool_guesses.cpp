@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "analyzers/pools/pool.h"
+#include "analyzers/pools/libraries.h"
 
 namespace dumpsleuth {
 namespace {
@@ -148,8 +148,9 @@ void apply_guess(const Scene& scene, std::span<const ThreadIndex> holders, Resou
   const auto hides_thread = [](const Thread& thread) {
     return thread.is_virtual && thread.stack.empty() && thread.object;
   };
-  if (pool.holds.empty() &&
-      (!scene.shows_every_thread() || std::any_of(scene.threads.begin(), scene.threads.end(), hides_thread))) {
+  // Nor is anything known of how another library's loans are used.
+  if (pool.holds.empty() && (pool.pool->library == &kOtherPools || !scene.shows_every_thread() ||
+                             std::any_of(scene.threads.begin(), scene.threads.end(), hides_thread))) {
     pool.is_stranded = true;
     return;
   }

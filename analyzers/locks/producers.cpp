@@ -10,6 +10,7 @@ namespace dumpsleuth {
 namespace {
 
 constexpr std::string_view kCompletableFuture = "java.util.concurrent.CompletableFuture";
+constexpr std::string_view kForkJoinTask = "java.util.concurrent.ForkJoinTask";
 constexpr std::size_t kMostQueuedTasks = 20'000;
 
 bool is_stage(std::string_view class_name) { return simple_name(class_name).starts_with("CompletableFuture$"); }
@@ -30,9 +31,10 @@ JavaObject ProducerFinder::awaited_by(const Thread& thread) const {
   if (thread.blocker.is_a("FutureTask")) return thread.blocker;
   const std::size_t frames = thread.reading.caller;
   for (std::size_t frame = 0; frame < frames; ++frame) {
-    if (thread.stack[frame].class_name != kCompletableFuture) continue;
+    const std::string_view type = thread.stack[frame].class_name;
+    if (type != kCompletableFuture && type != kForkJoinTask) continue;
     for (const JavaObject& local : scene_.locals(thread, frame, frame)) {
-      if (local.is_a(kCompletableFuture)) return local;
+      if (local.is_a(type)) return local;
     }
   }
   return {};
@@ -57,11 +59,22 @@ void ProducerFinder::index_running() {
     const Thread& thread = scene_.threads[index];
     for (std::size_t frame = thread.reading.caller; frame < thread.stack.size(); ++frame) {
       const Frame& call = thread.stack[frame];
+      if (call.class_name == kForkJoinTask && call.method == "doExec") index_fork_join_task(index, frame);
       if (!is_stage(call.class_name) || (call.method != "run" && call.method != "tryFire")) continue;
       for (const JavaObject& local : scene_.locals(thread, frame, frame)) {
         const JavaObject future = is_stage(local.class_name()) ? local["dep"] : local;
         if (future.is_a(kCompletableFuture) && future["result"].is_null()) computed_by_.emplace(future.id(), index);
       }
+    }
+  }
+}
+
+// A part of a parallel stream holds up every task above it.
+void ProducerFinder::index_fork_join_task(ThreadIndex thread, std::size_t frame) {
+  constexpr int kMostCompleters = 64;
+  for (JavaObject task : scene_.locals(scene_.threads[thread], frame, frame)) {
+    for (int depth = 0; task.is_a(kForkJoinTask) && depth < kMostCompleters; ++depth, task = task["completer"]) {
+      computed_by_.emplace(task.id(), thread);
     }
   }
 }
@@ -73,15 +86,15 @@ void ProducerFinder::index_stages() {
 }
 
 bool ProducerFinder::add_direct(const JavaObject& future, Producers& producers) {
-  std::optional<ThreadIndex> thread = scene_.thread_of(future["runner"]);
-  if (const auto found = computed_by_.find(future.id()); found != computed_by_.end()) thread = found->second;
+  const std::size_t known = producers.threads.size();
+  if (const std::optional<ThreadIndex> runner = scene_.thread_of(future["runner"]))
+    producers.threads.push_back(*runner);
+  for (auto [entry, end] = computed_by_.equal_range(future.id()); entry != end; ++entry)
+    producers.threads.push_back(entry->second);
+  if (producers.threads.size() > known) return true;
   const auto queue = queued_in_.find(future.id());
-  if (thread) {
-    producers.threads.push_back(*thread);
-  } else if (queue != queued_in_.end()) {
-    producers.executors.push_back(queue->second);
-  }
-  return thread || queue != queued_in_.end();
+  if (queue != queued_in_.end()) producers.executors.push_back(queue->second);
+  return queue != queued_in_.end();
 }
 
 Producers ProducerFinder::producers_of(const JavaObject& future) {
@@ -89,7 +102,10 @@ Producers ProducerFinder::producers_of(const JavaObject& future) {
     index_queues();
     index_running();
   }
-  const auto is_done = [](const JavaObject& f) { return f["result"] || f["state"].integer() > 0; };
+  const auto is_done = [](const JavaObject& f) {
+    return (f.is_a(kCompletableFuture) && f["result"]) || (f.is_a("FutureTask") && f["state"].integer() > 0) ||
+           (f.is_a(kForkJoinTask) && f["status"].integer().value_or(0) < 0);
+  };
   Producers producers{.is_done = is_done(future)};
   std::vector<JavaObject> pending{future};
   std::unordered_set<ObjectId> seen;

@@ -25,7 +25,10 @@ PoolUse read_pool_use(const Thread& thread) {
   const bool is_suspended = activity == Activity::AwaitingSignal || activity == Activity::AcquiringPermit ||
                             activity == Activity::AwaitingFuture;
   for (const PoolLibrary* library : pool_libraries()) {
-    const bool waits = is_suspended && library->is_waiting(thread.callers());
+    // A name alone is the weakest sign: a creator may wait in its driver's getConnection, and a future says more.
+    const bool has_better_sign =
+        library == &kOtherPools && (use.creates_for != nullptr || activity == Activity::AwaitingFuture);
+    const bool waits = is_suspended && !has_better_sign && library->is_waiting(thread.callers());
     if (waits && use.waits_in == nullptr) use.waits_in = library;
     const std::optional<std::size_t> frame = find_call(thread.stack, library->creating);
     if (frame && !waits && use.creates_for == nullptr) {
@@ -50,6 +53,7 @@ class PoolMatcher {
 
   void match(ThreadIndex index, const PoolUse& use) {
     const Thread& thread = scene_.threads[index];
+
     if (!is_waiter_[index]) {
       const bool is_only_parked = thread.stack.empty() && thread.mounting != Mounting::WantsCarrier;
       std::optional<std::size_t> pool;
@@ -155,7 +159,7 @@ void doubt_unmatched_pools(const Scene& scene, std::vector<Pool>& pools) {
           {"A thread dump does not show a pool's size or who has borrowed from it.", scene.how_to_get(Need::Pools)});
     } else if (!pool.object && scene.heap->source().threads_complete) {
       pool.doubts.push_back(
-          {fmt::format("The heap has no {} pool in a layout that dumpsleuth knows.", pool.library->name),
+          {fmt::format("This {} is in no layout that dumpsleuth can read from a heap.", pool.flavour.type),
            std::string(kTakeThreadDumps)});
     } else if (!pool.object || (any_unmatched && std::any_of(pool.waiters.begin(), pool.waiters.end(), by_address))) {
       pool.doubts.push_back(

@@ -15,6 +15,7 @@ extern const PoolLibrary kHikari;
 extern const PoolLibrary kHttpClient4;
 extern const PoolLibrary kHttpClient5;
 extern const PoolLibrary kMongoDb;
+extern const PoolLibrary kOtherPools;
 extern const PoolLibrary kTomcatJdbc;
 
 std::span<const PoolLibrary* const> pool_libraries();

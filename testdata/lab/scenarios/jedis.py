@@ -8,6 +8,11 @@ from harness.scenario import Scenario
 V2, V3, V4, V5, V6, V7, V8 = "2.9.0", "3.10.0", "4.4.8", "5.2.0", "6.2.0", "7.5.3", "8.0.2"
 YES = "true"
 LONG_MILLIS = "600000"
+# Compiled frames drop their dead locals, as in any JVM that has been under load.
+COMPILED = ["-Xcomp", "-XX:CompileCommand=quiet"] + [
+    f"-XX:CompileCommand=compileonly,{classes}::*"
+    for classes in ("com.example.*", "org.apache.commons.pool2.*", "redis.clients.jedis.*Pool", "java.util.concurrent.*")
+]
 
 
 def shop(name: str, main: str, version: str, settings: dict[str, str] | None = None, **options: Any) -> Scenario:
@@ -33,6 +38,7 @@ SCENARIOS = [
     shop("cycle-shenandoah", "PoolCycle", V6, gc="Shenandoah"),
     shop("cycle-live-heap", "PoolCycle", V2, jdk=8, gc="Parallel", live_heap=True),
     shop("cycle-compact-headers", "PoolCycle", V8, jdk=25, jvm_options=["-XX:+UseCompactObjectHeaders"]),
+    shop("cycle-compiled", "PoolCycle", V4, jdk=21, jvm_options=COMPILED),
     shop("virtual-25", "PoolCycle", V8, {"virtual": YES}, jdk=25, virtual_threads=True),
     # A JDK 21 heap has no locals for unmounted virtual threads, but it does have their thread-locals.
     shop("virtual-21", "PoolCycle", V5, {"virtual": YES, "unprovable": YES}, jdk=21, virtual_threads=True),
@@ -54,6 +60,9 @@ SCENARIOS = [
     shop("and-lock", "PoolAndLock", V5),
     shop("and-monitor", "PoolAndLock", V3, {"monitor": YES}, jdk=11),
     shop("and-executor", "PoolAndExecutor", V6, jdk=21),
+    shop("and-stream", "ParallelStream", V5, jdk=21),
+    shop("and-stream-8", "ParallelStream", V3, jdk=8),
+    shop("and-executor-compiled", "PoolAndExecutor", V6, jvm_options=COMPILED),
     shop("healthy", "Healthy", V8, jdk=21),
     shop("healthy-2.9", "Healthy", V2, jdk=8, gc="Parallel"),
 ]
