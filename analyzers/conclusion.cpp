@@ -142,7 +142,7 @@ void conclude_without_findings(const Scene& scene, Report& report) {
                          ? Certainty::Proven
                          : Certainty::Likely;
   report.summary = scene.shows_every_thread() ? "No hang here: " : "No hang here, among the threads that are shown: ";
-  report.summary += any_waits ? "what waiting there is looks ordinary." : "nothing waits for a pool, lock or future.";
+  report.summary += any_waits ? "what waiting there is looks ordinary." : "no thread waits for a pool or a lock.";
 }
 
 void add_notes(const Scene& scene, Report& report) {
@@ -150,6 +150,13 @@ void add_notes(const Scene& scene, Report& report) {
   if (moved > 0 && !report.findings.empty()) {
     report.notes.push_back(fmt::format("{} moved on between the thread dump and the heap; the heap's stacks were used.",
                                        counted(moved, "thread")));
+  }
+  const auto serves_virtual = [](const Thread& t) { return t.is_carrier || t.name.starts_with("VirtualThread-"); };
+  const auto lists_virtual = [](const Thread& t) { return t.is_virtual && !t.dump->is_snapshot; };
+  if (scene.heap == nullptr && std::any_of(scene.threads.begin(), scene.threads.end(), serves_virtual) &&
+      std::none_of(scene.threads.begin(), scene.threads.end(), lists_virtual) && scene.dump->is_snapshot) {
+    report.notes.push_back("This JVM has virtual threads, which this dump does not list. Add them: " +
+                           std::string(kListVirtualThreads));
   }
   if (scene.heap != nullptr && scene.dump == nullptr) {
     report.notes.emplace_back(

@@ -19,7 +19,7 @@ struct Demand {
   int for_locks = 0;
   int for_tasks = 0;  // Tasks that wait for a result, and anyone who waits for a worker.
   int for_workers = 0;
-  bool has_lasted = false;
+  bool is_felt = false;  // A wait for a lock has lasted across dumps, or freezes a user interface.
 };
 
 // Acceptors and leader-follower workers queue at a lock for their turn to wait for work.
@@ -30,6 +30,11 @@ bool takes_turns(const Scene& scene, const Thread& waiter, const Resource& lock)
   const bool polls = holder.activity() == Activity::Running && !holder.reading.runs_task && holder.stack.size() <= 8 &&
                      !holder.stack.empty() && holder.stack.front().line == Frame::kNative;
   return (holder.is_idle() || polls) && has_call(holder.stack, {{place.class_name, place.method}});
+}
+
+bool is_felt(const Thread& waiter, const Resource& lock) {
+  if (waiter.reading.timed || lock.kind == ResourceKind::Semaphore) return false;
+  return waiter.still_seconds || has_call(waiter.stack, {{"ActivityThread", "main"}, {"EventDispatchThread", "run"}});
 }
 
 Demand demand_in(const Scene& scene, const WaitGraph& graph, const Case& part) {
@@ -56,7 +61,7 @@ Demand demand_in(const Scene& scene, const WaitGraph& graph, const Case& part) {
       default:
         if (takes_turns(scene, waiter, resource)) break;
         ++demand.for_locks;
-        demand.has_lasted = demand.has_lasted || (waiter.still_seconds && !wait->timed);
+        demand.is_felt = demand.is_felt || is_felt(waiter, resource);
     }
   }
   return demand;
@@ -142,7 +147,7 @@ bool judge_stall(const Scene& scene, const WaitGraph& graph, const std::vector<T
          return resource.has_backlog &&
                 (resource.holds.size() > 1 || scene.threads[resource.holds.front().thread].still_seconds);
        }).empty();
-  const bool is_much = demand.for_pools > 0 || demand.for_locks >= kContendedWaiters || demand.has_lasted ||
+  const bool is_much = demand.for_pools > 0 || demand.for_locks >= kContendedWaiters || demand.is_felt ||
                        demand.for_tasks >= kContendedWaiters || has_backlog;
   const auto is_in_io = [](const Thread& t) {
     return t.activity() == Activity::Network || t.activity() == Activity::Running;
@@ -202,7 +207,7 @@ bool judge_queue(const Scene& scene, const WaitGraph& graph, Case& queue) {
   blame(graph, is_saturated ? FindingKind::Saturation : FindingKind::Contention, holders, queue);
   queue.is_proven = is_beyond_doubt(graph, queue) &&
                     !those(scene, holders, [](const Thread& thread) { return thread.progressing; }).empty();
-  return is_saturated || demand.for_locks >= kContendedWaiters || demand.has_lasted;
+  return is_saturated || demand.for_locks >= kContendedWaiters || demand.is_felt;
 }
 
 bool judge_lone_creators(const Scene& scene, const WaitGraph& graph, ResourceIndex pool, Case& stall) {

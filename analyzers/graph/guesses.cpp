@@ -42,7 +42,10 @@ class Guesser {
  private:
   std::size_t untimed_waiters(const Resource& resource) const {
     return std::count_if(resource.waiters.begin(), resource.waiters.end(), [&](ThreadIndex waiter) {
-      return !scene_.threads[waiter].reading.timed && !scene_.threads[waiter].progressing;
+      const Thread& thread = scene_.threads[waiter];
+      const bool was_just_notified =
+          resource.kind == ResourceKind::Monitor && starts_with_calls(thread.stack, {{"java.lang.Object", ""}});
+      return !thread.reading.timed && !thread.progressing && !was_just_notified;
     });
   }
 
@@ -105,9 +108,10 @@ class Guesser {
     } else if (is_used_as_signal(lock)) {
       for (const ThreadIndex waiter : std::exchange(lock.waiters, {})) graph_.waits[waiter].clear();
     } else {
-      // A monitor is often seen between two owners.
+      // A monitor is often seen between two owners, and a producer may rest on a semaphore for good.
       const std::size_t waiters = untimed_waiters(lock);
-      lock.is_stranded = has_lasted(lock) || (waiters >= 1 && standstill_ && !would_be_shown) ||
+      lock.is_stranded = (has_lasted(lock) && lock.kind != ResourceKind::Semaphore) ||
+                         (waiters >= 1 && standstill_ && !would_be_shown) ||
                          (waiters >= 2 && (standstill_ || lock.kind != ResourceKind::Monitor));
     }
   }
@@ -115,7 +119,8 @@ class Guesser {
   // The tasks of each executor, known by its threads' names, whose every worker waits for a task's result.
   std::vector<Hold> starved_workers() const {
     const auto may_complete_it = [](const Thread& thread) { return thread.reading.runs_task && is_at_work(thread); };
-    if (!scene_.shows_every_thread() || std::any_of(scene_.threads.begin(), scene_.threads.end(), may_complete_it)) return {};
+    if (!scene_.shows_every_thread() || std::any_of(scene_.threads.begin(), scene_.threads.end(), may_complete_it))
+      return {};
     std::map<std::string, std::vector<ThreadIndex>> families;
     for (ThreadIndex index = 0; index < scene_.threads.size(); ++index) {
       const Thread& thread = scene_.threads[index];
@@ -144,14 +149,16 @@ class Guesser {
     std::map<ResourceKind, std::size_t> waiters;
     for (const ResourceIndex index : handoffs) {
       const Resource& resource = graph_.resources[index];
-      const bool is_main = resource.waiters.size() == 1 && has_call(scene_.threads[resource.waiters[0]].stack, {{"", "main"}});
+      const bool is_main =
+          resource.waiters.size() == 1 && has_call(scene_.threads[resource.waiters[0]].stack, {{"", "main"}});
       if (!is_main) waiters[resource.kind] += untimed_waiters(resource);
     }
-    const std::vector<Hold> starved = handoffs.empty() || scene_.heap != nullptr ? std::vector<Hold>() : starved_workers();
+    const std::vector<Hold> starved =
+        handoffs.empty() || scene_.heap != nullptr ? std::vector<Hold>() : starved_workers();
     for (const ResourceIndex index : handoffs) {
       Resource& resource = graph_.resources[index];
       const bool is_suspicious = standstill_ && waiters[resource.kind] >= 2;
-const auto runs_task = [&](ThreadIndex waiter) { return scene_.threads[waiter].reading.runs_task; };
+      const auto runs_task = [&](ThreadIndex waiter) { return scene_.threads[waiter].reading.runs_task; };
       const auto tasks = std::count_if(resource.waiters.begin(), resource.waiters.end(), runs_task);
       if (!starved.empty() && resource.kind == ResourceKind::Future) {
         resource.holds = starved;
