@@ -29,7 +29,7 @@ std::optional<std::vector<Holding>> holdings_of(const WaitGraph& graph, const Re
   return holdings;
 }
 
-ReportResource report_on(const WaitGraph& graph, const Resource& resource) {
+ReportResource report_on(const WaitGraph& graph, const Resource& resource, bool hangs) {
   ReportResource reported{.kind = resource.kind,
                           .type = resource.type,
                           .label = resource.label,
@@ -43,7 +43,8 @@ ReportResource report_on(const WaitGraph& graph, const Resource& resource) {
   reported.endpoint = resource.is_all_routes ? "all routes" : pool->endpoint;
   reported.max_wait_ms = pool->max_wait_ms;
   if (!resource.is_all_routes) reported.waiters = pool->waiters;
-  if (!resource.holders_unknown) reported.leaked = resource.lost;
+  // While the pool works, a loan in a shared field or queue is there on purpose as far as anyone can tell.
+  if (!resource.holders_unknown) reported.leaked = resource.lost - (hangs ? 0 : resource.maybe_kept);
   const auto is_untimed = [&](ThreadIndex waiter) { return !graph.active_wait(waiter)->timed; };
   if (!reported.max_wait_ms && std::any_of(reported.waiters.begin(), reported.waiters.end(), is_untimed)) {
     reported.max_wait_ms = kNoTimeout;
@@ -54,15 +55,19 @@ ReportResource report_on(const WaitGraph& graph, const Resource& resource) {
 // Keeps the pools, and whatever is awaited or in a finding; renumbers what refers to them.
 void add_resources(const WaitGraph& graph, Report& report) {
   std::vector<bool> in_finding(graph.resources.size());
+  std::vector<bool> hangs(graph.resources.size());
   for (const Finding& finding : report.findings) {
-    for (const ResourceIndex index : finding.resources) in_finding[index] = true;
+    for (const ResourceIndex index : finding.resources) {
+      in_finding[index] = true;
+      if (severity_of(finding.kind) == Severity::Error) hangs[index] = true;
+    }
   }
   std::vector<std::optional<ResourceIndex>> places(graph.resources.size());
   for (ResourceIndex index = 0; index < graph.resources.size(); ++index) {
     const Resource& resource = graph.resources[index];
     if (resource.pool == nullptr && resource.waiters.empty() && !in_finding[index]) continue;
     places[index] = report.resources.size();
-    report.resources.push_back(report_on(graph, resource));
+    report.resources.push_back(report_on(graph, resource, hangs[index] || resource.counts_elsewhere));
   }
   for (Finding& finding : report.findings) {
     for (ResourceIndex& index : finding.resources) index = *places[index];

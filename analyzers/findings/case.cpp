@@ -5,7 +5,7 @@
 
 #include "analyzers/findings/causes.h"
 #include "analyzers/findings/prospects.h"
-#include "analyzers/ownership/custody.h"
+#include "analyzers/pools/pool.h"
 
 namespace dumpsleuth {
 namespace {
@@ -136,8 +136,7 @@ class CaseFinder {
   void add_early_signs(ResourceIndex index) {
     const Resource& pool = graph_.resources[index];
     if (pool.pool == nullptr || pool.counts_elsewhere) return;
-    const auto is_unsure = [](const Custody* custody) { return custody->kind != Custody::Kind::Lost; };
-    const bool is_surely_lost = pool.lost > std::count_if(pool.unheld.begin(), pool.unheld.end(), is_unsure);
+    const bool is_surely_lost = pool.lost > pool.maybe_kept;
     const bool matters = pool.doubts.empty() || !pool.waiters.empty();
     if (is_surely_lost && matters && !pool.is_guessed && !reported_losses_.contains(index)) {
       Case leak{.waiters = pool.waiters, .resources = {index}};

@@ -217,7 +217,7 @@ void Narration::advise_wait_limit(Finding& finding) const {
                                           [&](ThreadIndex thread) { return !graph.active_wait(thread)->timed; });
   if (!waits_for_ever) return;
   if (finding.permanence.empty())
-    finding.permanence = fmt::format("It lasts because the {} has no limit on how long a borrower waits.", pool->type);
+    finding.permanence = fmt::format("The {} has no limit on how long a borrower waits.", pool->type);
   finding.advice.push_back({fmt::format("Bound the wait with {}, so that requests fail instead of hanging.",
                                         pool->pool->flavour.settings.wait_limit),
                             false});

@@ -53,6 +53,7 @@ class PoolResources {
       is_awaited = is_awaited || (!route.pool->is_full() && !route.pool->waiters.empty());
       *total.in_use += route.in_use.value_or(0);
       total.lost += route.lost;
+      total.maybe_kept += route.maybe_kept;
       total.holders_unknown = total.holders_unknown || route.holders_unknown;
       total.holds.insert(total.holds.end(), route.holds.begin(), route.holds.end());
       total.behind.insert(total.behind.end(), route.behind.begin(), route.behind.end());
@@ -115,6 +116,7 @@ class PoolResources {
     }
     if (!shows_all_threads_ || pool.loans_inferred) return false;
     ++resource.lost;
+    if (custody.kind != Custody::Kind::Lost) ++resource.maybe_kept;
     resource.unheld.push_back(&custody);
     if (custody.kind == Custody::Kind::Kept) {
       doubt(resource, "Something that threads share still refers to the loans, and might yet return them.",

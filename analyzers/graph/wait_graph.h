@@ -32,6 +32,7 @@ struct Resource {
   bool needs_all = false;
   bool may_free = false;       // It has room, or a holder that the evidence does not show.
   int lost = 0;                // Units that no live thread has.
+  int maybe_kept = 0;          // Of those, the ones that something other than garbage may still have.
   bool frees_in_time = false;  // It takes back what is held too long.
 
   bool has_backlog = false;  // Tasks or requests wait for it, whether or not threads do.
