@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "parsers/error.h"
+#include "parsers/json_document.h"
 #include "src/output/json.h"
 
 namespace dumpsleuth {
@@ -82,16 +83,19 @@ IncidentSummary read_incident(const nlohmann::json& entry) {
 }
 
 void check_schema(const nlohmann::json& root) {
-  const int schema = root.at("schema");
+  const nlohmann::json& schema = root.at("schema");
+  if (!schema.is_number()) throw std::invalid_argument("its schema is not a number");
   if (schema == kStoredSchema) return;
-  throw std::invalid_argument(fmt::format("it has schema {}, and this version reads schema {}", schema, kStoredSchema));
+  throw std::invalid_argument(
+      fmt::format("it has schema {}, and this version reads schema {}", schema.dump(), kStoredSchema));
 }
 
 // Gives the parsed text to `read`, and turns its complaints into an InputError.
 template <typename Read>
 auto read_stored(const std::string& file_name, std::string_view text, std::string_view what, const Read& read) {
+  const nlohmann::json root = parse_json_document(file_name, text);
   try {
-    return read(nlohmann::json::parse(text));
+    return read(root);
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {
@@ -149,8 +153,8 @@ std::string write_baseline(const Batch& batch) {
   return json_text(root);
 }
 
-std::vector<BaselineEntry> read_baseline(const std::string& path) {
-  return read_stored(path, as_text(open_input(path).front()).view, "baseline", [](const nlohmann::json& root) {
+std::vector<BaselineEntry> read_baseline(const InputFile& file) {
+  return read_stored(file.name, as_text(file).view, "baseline", [](const nlohmann::json& root) {
     if (!root.contains("baseline")) throw std::invalid_argument("make one with --write-baseline");
     check_schema(root);
     std::vector<BaselineEntry> entries;

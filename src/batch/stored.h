@@ -16,6 +16,6 @@ std::string write_batch_json(const Batch& batch);
 std::optional<Batch> read_earlier_report(const std::string& file_name, std::string_view text);
 
 std::string write_baseline(const Batch& batch);
-std::vector<BaselineEntry> read_baseline(const std::string& path);
+std::vector<BaselineEntry> read_baseline(const InputFile& file);
 
 }  // namespace dumpsleuth

@@ -99,7 +99,8 @@ int run_batch(const BatchOptions& options) {
   if (!options.new_baseline.empty()) new_baseline.emplace(options.new_baseline, inputs);
   inputs.push_back(options.baseline);
   const Output output(options.output, inputs);
-  const auto baseline = options.baseline.empty() ? std::vector<BaselineEntry>() : read_baseline(options.baseline);
+  const auto baseline =
+      options.baseline.empty() ? std::vector<BaselineEntry>() : read_baseline(open_input(options.baseline).front());
 
   TriageSettings settings{options.jobs > 0 ? options.jobs : static_cast<int>(worker_count()), progress_bar()};
   const ReportPages pages(options.output);
