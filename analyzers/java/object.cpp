@@ -37,6 +37,11 @@ std::optional<std::int64_t> JavaObject::integer() const {
   return static_cast<std::int64_t>(number.bits);
 }
 
+std::optional<std::int64_t> JavaObject::count() const {
+  const std::optional<std::int64_t> number = integer();
+  return number >= INT32_MIN && number <= INT32_MAX ? number : std::nullopt;
+}
+
 std::optional<std::string> JavaObject::text() const {
   const std::optional<std::string> content = *this ? heap_->text(id()) : std::nullopt;
   if (!content) return std::nullopt;

@@ -35,6 +35,8 @@ class JavaObject {
 
   // A primitive's value, or that of a box or an atomic.
   std::optional<std::int64_t> integer() const;
+  // The same if it fits a Java int, as every real count does. Sums and differences of these cannot overflow.
+  std::optional<std::int64_t> count() const;
   // A string's content, without secrets.
   std::optional<std::string> text() const;
 

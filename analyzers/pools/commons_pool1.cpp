@@ -59,7 +59,7 @@ Pool read_plain_pool1(const Scene& scene, const JavaObject& object) {
   for (const JavaObject& latch : elements_of(object["_allocationQueue"]).items) add_latch(latch, pool);
   adopt_by_client(scene, object["_factory"], pool);
 
-  std::optional<std::int64_t> active = object["_numActive"].integer();
+  std::optional<std::int64_t> active = object["_numActive"].count();
   // Before 1.5, an object that is still being made counts as active.
   if (active && object["_allocationQueue"].is_absent()) *active -= threads_in(scene, {{"", "makeObject"}}, object);
   const bool is_dbcp = bool(object["_factory._connFactory"]);
@@ -78,7 +78,7 @@ void read_keyed_pool1(const JavaObject& object, std::vector<Pool>& pools) {
   for (const MapEntry& entry : entries_of(object["_poolMap"]).items) {
     Pool& pool = pools.emplace_back(read_pool1_settings(object));
     pool.endpoint = key_endpoint(entry.key);
-    pool.in_use = entry.value["activeCount"].integer();
+    pool.in_use = entry.value["activeCount"].count();
     pool.idle = entry.value["queue._size"].integer();
     pool.group = object.id();
     pool.group_capacity = total && *total <= 0 ? -1 : total;

@@ -22,7 +22,7 @@ PoolFlavour plain_pool2_flavour(std::string_view type, bool has_durations) {
 
 // `objects` has `allObjects` and `idleObjects`: the pool itself, or one key's part of it.
 void read_pool2_loans(const JavaObject& objects, Pool& pool) {
-  pool.idle = objects["idleObjects.count"].integer();
+  pool.idle = objects["idleObjects.count"].count();
   const Listing<MapEntry> entries = entries_of(objects["allObjects"]);
   bool states_known = entries.complete;
   for (const MapEntry& entry : entries.items) {
@@ -45,7 +45,7 @@ void read_pool2_loans(const JavaObject& objects, Pool& pool) {
   }
   pool.loans.clear();
   pool.loans_inferred = true;
-  const std::optional<std::int64_t> all = objects["allObjects.baseCount"].integer();
+  const std::optional<std::int64_t> all = objects["allObjects.baseCount"].count();
   if (all >= 0 && pool.idle >= 0) pool.in_use = *all - *pool.idle;
 }
 

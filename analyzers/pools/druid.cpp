@@ -40,7 +40,7 @@ Pool read_druid_pool(const JavaObject& object, std::span<const JavaObject> wrapp
                           .records = {wrapper["holder"].id()},
                           .borrowed_at_ms = wrapper["connectedTimeMillis"].integer()});
   }
-  set_in_use(pool, object["activeCount"].integer());
+  set_in_use(pool, object["activeCount"].count());
   return pool;
 }
 

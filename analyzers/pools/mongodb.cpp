@@ -27,8 +27,8 @@ ObjectGroups open_wrappers_by_pool(const Scene& scene) {
 }
 
 std::optional<std::int64_t> permits_taken(const JavaObject& items) {
-  const std::optional<std::int64_t> size = items["maxSize"].integer();
-  const std::optional<std::int64_t> free = items.first_of({"stateAndPermits.permits", "permits.sync.state"}).integer();
+  const std::optional<std::int64_t> size = items["maxSize"].count();
+  const std::optional<std::int64_t> free = items.first_of({"stateAndPermits.permits", "permits.sync.state"}).count();
   return size && free ? std::optional(*size - *free) : std::nullopt;
 }
 
