@@ -22,21 +22,24 @@ Report analyze_run(const Series& series, const Heap* heap) {
   const Investigation investigation(series, heap, heap);
   Report report = conclude(investigation);
   const Scene& scene = investigation.scene;
+  if (heap == nullptr || scene.dump == nullptr) return report;
   const auto is_in_dump = [](const Thread& thread) { return thread.dumped != nullptr && !thread.moved; };
-  const bool agrees = scene.dump == nullptr || std::count_if(scene.threads.begin(), scene.threads.end(), is_in_dump) >=
-                                                   std::ssize(scene.dump->threads);
-  if (heap == nullptr || agrees) return report;
+  const bool agrees =
+      std::count_if(scene.threads.begin(), scene.threads.end(), is_in_dump) >= std::ssize(scene.dump->threads);
+  const bool is_damaged = !heap->source().losses.empty();
+  if (agrees && !is_damaged) return report;
 
-  // A heap from before the hang, or after it, must not hide what the thread dump shows.
+  // A heap that is damaged, or from before the hang or after it, must not hide what the thread dump shows.
   Report of_dumps = conclude(Investigation(series, nullptr, nullptr));
   const bool is_proven = of_dumps.certainty == Certainty::Proven && gravity(of_dumps) < gravity(report);
-  const auto is_about_pools = [&](const Finding& finding) {
-    return of_dumps.resources[finding.resources.front()].kind == ResourceKind::Pool;
+  const auto is_missed = [&](const Finding& finding) {
+    return is_damaged || of_dumps.resources[finding.resources.front()].kind == ResourceKind::Pool;
   };
   const bool shows_more =
-      report.findings.empty() && std::any_of(of_dumps.findings.begin(), of_dumps.findings.end(), is_about_pools);
+      report.findings.empty() && std::any_of(of_dumps.findings.begin(), of_dumps.findings.end(), is_missed);
   if (!is_proven && !shows_more) return report;
-  of_dumps.notes.emplace_back("The heap was taken at another moment and does not show this, so it was not used.");
+  of_dumps.notes.push_back(fmt::format("The heap {} and does not show this, so it was not used.",
+                                       is_damaged ? "is damaged" : "was taken at another moment"));
   return of_dumps;
 }
 

@@ -112,7 +112,8 @@ std::optional<std::string> blind_spot(const Scene& scene) {
   const auto may_await_class = [](const Thread& thread) {
     return !thread.stack.empty() && thread.stack.front().method == "<clinit>";
   };
-  if (scene.dump == nullptr && std::any_of(scene.threads.begin(), scene.threads.end(), may_await_class)) {
+  const bool lacks_dump = scene.dump == nullptr || scene.dump->is_cut;
+  if (lacks_dump && std::any_of(scene.threads.begin(), scene.threads.end(), may_await_class)) {
     return "A thread is in a static initialiser, and a heap does not show whether it waits there. Add a thread dump: " +
            std::string(kTakeThreadDump);
   }

@@ -204,8 +204,14 @@ bool judge_queue(const Scene& scene, const WaitGraph& graph, Case& queue) {
                            return resource.pool != nullptr && !(resource.pool->idle > 0 && !resource.pool->is_full());
                          }).empty();
   const bool is_saturated = (demand.for_pools > 0 && is_short) || demand.for_workers >= kContendedWaiters;
-  blame(graph, is_saturated ? FindingKind::Saturation : FindingKind::Contention, holders, queue);
-  queue.is_proven = is_beyond_doubt(graph, queue) &&
+  // Nothing says that a holder who is lost with a part of a file will finish.
+  const auto lacks_holders = [](const Resource& resource) { return resource.holders_unknown; };
+  const bool has_whole_dump = scene.dump != nullptr && !scene.dump->is_cut;
+  const bool is_explained =
+      has_whole_dump || !scene.is_damaged() || resources_where(graph, queue, lacks_holders).empty();
+  const FindingKind kind = is_saturated ? FindingKind::Saturation : FindingKind::Contention;
+  blame(graph, is_explained ? kind : FindingKind::UnexplainedWait, holders, queue);
+  queue.is_proven = is_explained && is_beyond_doubt(graph, queue) &&
                     !those(scene, holders, [](const Thread& thread) { return thread.progressing; }).empty();
   return is_saturated || demand.for_locks >= kContendedWaiters || demand.is_felt;
 }

@@ -12,6 +12,9 @@
 namespace dumpsleuth {
 namespace {
 
+// Enough to tell whether any of them can proceed, and bounded however many resources there are.
+constexpr std::size_t kMostGuessedHolders = 200;
+
 bool is_at_work(const Thread& thread) {
   if (thread.is_carrier) return true;
   // The JVM's own threads, and those that sit on a pipe or a console, are there in every dump.
@@ -74,15 +77,14 @@ class Guesser {
   }
 
   void index_classes() {
-    // Enough to tell whether any of them can proceed, and bounded however many locks there are.
-    constexpr std::size_t kMostPerClass = 200;
     for (const bool waiting : {false, true}) {
       for (ThreadIndex index = 0; index < scene_.threads.size(); ++index) {
         const Thread& thread = scene_.threads[index];
         if (thread.is_idle() || waiting != (graph_.active_wait(index) != nullptr)) continue;
         for (const Frame& frame : thread.callers()) {
           std::vector<ThreadIndex>& inside = by_class_[frame.class_name];
-          if (inside.size() < kMostPerClass && (inside.empty() || inside.back() != index)) inside.push_back(index);
+          if (inside.size() < kMostGuessedHolders && (inside.empty() || inside.back() != index))
+            inside.push_back(index);
         }
       }
     }
@@ -99,8 +101,8 @@ class Guesser {
   }
 
   void guess_lock(Resource& lock) {
-    const bool would_be_shown =
-        lock.kind == ResourceKind::Monitor && scene_.dump != nullptr && scene_.dump->shows_monitors;
+    const bool would_be_shown = lock.kind == ResourceKind::Monitor && scene_.dump != nullptr &&
+                                scene_.dump->shows_monitors && !scene_.dump->is_cut;
     if (!would_be_shown) lock.holds = threads_in_same_class(lock);
     if (!lock.holds.empty()) {
       lock.is_guessed = true;
@@ -153,8 +155,7 @@ class Guesser {
           resource.waiters.size() == 1 && has_call(scene_.threads[resource.waiters[0]].stack, {{"", "main"}});
       if (!is_main) waiters[resource.kind] += untimed_waiters(resource);
     }
-    const std::vector<Hold> starved =
-        handoffs.empty() || scene_.heap != nullptr ? std::vector<Hold>() : starved_workers();
+    std::vector<Hold> starved = handoffs.empty() || scene_.heap != nullptr ? std::vector<Hold>() : starved_workers();
     for (const ResourceIndex index : handoffs) {
       Resource& resource = graph_.resources[index];
       const bool is_suspicious = standstill_ && waiters[resource.kind] >= 2;
@@ -162,6 +163,8 @@ class Guesser {
       const auto tasks = std::count_if(resource.waiters.begin(), resource.waiters.end(), runs_task);
       if (!starved.empty() && resource.kind == ResourceKind::Future) {
         resource.holds = starved;
+        // The first future names them all. Each worker has a future, so doing that for each would be quadratic.
+        starved.resize(std::min(starved.size(), kMostGuessedHolders));
         resource.is_guessed = true;
         resource.may_free = false;
       } else {

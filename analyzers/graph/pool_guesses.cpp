@@ -149,14 +149,16 @@ void apply_guess(const Scene& scene, std::span<const ThreadIndex> holders, Resou
     return thread.is_virtual && thread.stack.empty() && thread.object;
   };
   // Nor is anything known of how another library's loans are used.
-  if (pool.holds.empty() && (pool.pool->library == &kOtherPools || !scene.shows_every_thread() ||
-                             std::any_of(scene.threads.begin(), scene.threads.end(), hides_thread))) {
+  const bool may_hide_holders = pool.pool->library == &kOtherPools || !scene.shows_every_thread() ||
+                                std::any_of(scene.threads.begin(), scene.threads.end(), hides_thread);
+  const bool looks_leaked = holders.empty() && !is_creating;
+  if ((pool.holds.empty() && may_hide_holders) || (looks_leaked && scene.is_damaged())) {
     pool.is_stranded = true;
     return;
   }
   pool.is_guessed = true;
   pool.may_free = false;
-  if (holders.empty() && !is_creating) pool.lost = 1;
+  if (looks_leaked) pool.lost = 1;
 }
 
 }  // namespace

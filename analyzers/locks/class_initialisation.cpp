@@ -9,6 +9,9 @@
 namespace dumpsleuth {
 namespace {
 
+// Each waiter may have a list of its own, so their length is bounded.
+constexpr std::size_t kMostPossibleHolders = 100;
+
 using Initialisers = std::multimap<std::string_view, ThreadIndex>;  // By the class whose <clinit> the thread runs.
 
 Initialisers find_initialisers(const Scene& scene) {
@@ -28,11 +31,15 @@ std::string_view awaited_class(const Thread& thread) { return thread.dumped_wait
 std::vector<Hold> possible_holders(const Scene& scene, ThreadIndex waiter, const Initialisers& initialisers,
                                    std::span<const ThreadIndex> waiters) {
   std::vector<ThreadIndex> threads;
-  for (const auto& [class_name, thread] : initialisers) threads.push_back(thread);
+  for (const auto& [class_name, thread] : initialisers) {
+    if (threads.size() == kMostPossibleHolders) break;
+    threads.push_back(thread);
+  }
   const std::string_view class_name = awaited_class(scene.threads[waiter]);
   const bool is_alone = std::all_of(threads.begin(), threads.end(), [&](ThreadIndex t) { return t == waiter; });
   for (const ThreadIndex other : waiters) {
-    if (class_name.empty() ? is_alone : awaited_class(scene.threads[other]) != class_name) threads.push_back(other);
+    if (threads.size() == kMostPossibleHolders || (class_name.empty() && !is_alone)) break;
+    if (class_name.empty() || awaited_class(scene.threads[other]) != class_name) threads.push_back(other);
   }
   sort_unique(threads);
   std::vector<Hold> holds;
@@ -66,7 +73,8 @@ void add_class_initialisation(const Scene& scene, WaitGraph& graph) {
     }
     if (resource.holds.empty()) {
       resource.holds = possible_holders(scene, waiter, initialisers, waiters);
-      if (!scene.threads[waiter].seen_twice) {
+      const bool are_all = scene.shows_every_thread() && initialisers.size() + waiters.size() <= kMostPossibleHolders;
+      if (!scene.threads[waiter].seen_twice || !are_all) {
         resource.doubts.push_back({"The dump does not show which thread is initialising the class that is awaited.",
                                    std::string(kTakeThreadDumps)});
       }

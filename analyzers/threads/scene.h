@@ -75,6 +75,10 @@ struct Scene {
   bool shows_every_thread() const {
     return heap_is_whole() || (dump != nullptr && !dump->is_selection && !dump->is_cut);
   }
+  // Whether a holder that is not seen may be in a part of a file that was lost.
+  bool is_damaged() const {
+    return (heap != nullptr && !heap->source().losses.empty()) || (dump != nullptr && dump->is_cut);
+  }
 
   JavaObject object(ObjectId id) const { return {*heap, id}; }
   std::optional<ThreadIndex> thread_of(const JavaObject& thread) const;
