@@ -44,4 +44,5 @@ include(cmake/page_assets.cmake)
 add_executable(dumpsleuth src/main.cpp)
 target_link_libraries(dumpsleuth PRIVATE src)
 
+include(cmake/fuzz.cmake)
 include(cmake/install.cmake)
