@@ -148,7 +148,14 @@ TEST_CASE("a stack alone names the library and its settings") {
 TEST_CASE("other waits in the same libraries are not waits for a pool") {
   CHECK(pools_of_waiter({{"com.alibaba.druid.pool.DruidDataSource$CreateConnectionThread", "run"}}).empty());
   CHECK(pools_of_waiter({{"org.apache.hc.core5.concurrent.BasicFuture", "get"}, {"com.shop.Prices", "fetch"}}).empty());
-  CHECK(pools_of_waiter({{"com.shop.ConnectionPool", "borrowConnection"}}).empty());
+  CHECK(pools_of_waiter({{"com.shop.WorkerPool", "borrowTask"}}).empty());
+}
+
+TEST_CASE("a pool that only resembles a library's is not given that library's advice") {
+  const std::vector<Pool> pools = pools_of_waiter({{"com.shop.ConnectionPool", "borrowConnection"}});
+  REQUIRE(pools.size() == 1);
+  CHECK(pools[0].library->name == "other");
+  CHECK(pools[0].flavour.settings.wait_limit.empty());
 }
 
 }  // namespace dumpsleuth
