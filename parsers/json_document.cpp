@@ -27,7 +27,8 @@ void refuse_deep_nesting(std::string_view file_name, std::string_view text) {
     if (in_string) continue;
     if (byte == ']' || byte == '}') --depth;
     if ((byte == '[' || byte == '{') && ++depth > static_cast<std::ptrdiff_t>(limits::kJsonDepth)) {
-      throw InputError(line_at(file_name, text, at), fmt::format("JSON nested deeper than the limit of {}", limits::kJsonDepth));
+      throw InputError(line_at(file_name, text, at),
+                       fmt::format("JSON nested deeper than the limit of {}", limits::kJsonDepth));
     }
   }
 }
@@ -43,8 +44,9 @@ nlohmann::json parse_json_document(std::string_view file_name, std::string_view 
     return nlohmann::json::parse(text);
   } catch (const nlohmann::json::parse_error& error) {
     // The library's own message quotes the input, which may hold a secret.
-    throw InputError(line_at(file_name, text, error.byte - 1),
-                     error.byte > text.size() ? "the JSON is cut short" : fmt::format("not valid JSON at byte {}", error.byte));
+    throw InputError(
+        line_at(file_name, text, error.byte - 1),
+        error.byte > text.size() ? "the JSON is cut short" : fmt::format("not valid JSON at byte {}", error.byte));
   } catch (const nlohmann::json::out_of_range&) {
     throw InputError(file_name, "the JSON has a number that is too large");
   }

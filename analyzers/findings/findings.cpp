@@ -96,7 +96,7 @@ std::vector<Finding> explain(const Scene& scene, const WaitGraph& graph) {
   for (auto& [fingerprint, found] : merge_alike(scene, graph, find_cases(scene, graph))) {
     findings.push_back(describe_case({scene, graph, found}, std::move(fingerprint)));
   }
-  
+
   const auto rank = [](const Finding& finding) {
     return std::tuple(verdict_of(finding.kind), severity_of(finding.kind), finding.certainty,
                       -std::ssize(finding.culprits) - std::ssize(finding.victims));

@@ -12,7 +12,7 @@ Resource lock_resource(ResourceKind kind, std::string_view class_name, std::uint
   if (kind != ResourceKind::Monitor && type.ends_with("Sync")) type = type.substr(0, type.rfind('$'));
   Resource resource{.kind = kind, .type = without_generated_parts(type)};
   if (resource.type.ends_with(';')) resource.type.replace(resource.type.size() - 1, 1, "[]");
-resource.label = resource.type;
+  resource.label = resource.type;
   if (class_name.starts_with("java.lang.Class for")) resource.label += ".class";
   if (kind == ResourceKind::Monitor) resource.label += type.empty() ? "monitor" : " monitor";
   if (is_address(id)) resource.label += fmt::format(" <{:#x}>", id);

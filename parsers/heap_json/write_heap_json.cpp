@@ -33,7 +33,8 @@ class HeapJsonWriter {
     const HeapSource& source = heap_.source();
     out_ = fmt::format("{{\n\"format\": \"{}\",\n\"version\": {}", kHeapJsonFormat, kHeapJsonVersion);
     if (source.time_ms) out_ += fmt::format(",\n\"time_ms\": {}", *source.time_ms);
-    out_ += ",\n\"complete\": " + compact({{"threads", source.threads_complete}, {"objects_with_fields", heap_.complete_searches()}});
+    out_ += ",\n\"complete\": " +
+            compact({{"threads", source.threads_complete}, {"objects_with_fields", heap_.complete_searches()}});
     if (!source.losses.empty()) out_ += ",\n\"losses\": " + compact(source.losses);
     write_classes();
     write_threads();
@@ -59,7 +60,8 @@ class HeapJsonWriter {
 
   void write_classes() {
     std::vector<json> classes(class_keys_.size(), json::object());
-    for (const auto& [key, value] : heap_.statics()) classes[key.first]["statics"][std::string(key.second)] = value_of(value);
+    for (const auto& [key, value] : heap_.statics())
+      classes[key.first]["statics"][std::string(key.second)] = value_of(value);
     open("classes", '{');
     for (const HeapClass* type : heap_.classes()) {
       json& entry = classes[type->index];
@@ -77,7 +79,8 @@ class HeapJsonWriter {
     for (const HeapThread& thread : heap_.threads()) {
       if (thread.stack.empty() || !stacks.emplace(thread.stack.data(), stacks.size()).second) continue;
       json frames = json::array();
-      for (const Frame& frame : thread.stack) frames.push_back({frame.class_name, frame.method, frame.file, frame.line});
+      for (const Frame& frame : thread.stack)
+        frames.push_back({frame.class_name, frame.method, frame.file, frame.line});
       add(compact(frames));
     }
     out_ += "\n]";
