@@ -9,9 +9,12 @@
 namespace dumpsleuth {
 namespace {
 
-// Takes the leading run of digits off `text`, or else one character.
+bool is_numeric(char character) { return (character >= '0' && character <= '9') || character == '*'; }
+
+// Takes the leading number, which in a pattern may be "*", or the run of other characters off `text`.
 std::string_view take_name_part(std::string_view& text) {
-  const std::string_view part = text.substr(0, std::max<std::size_t>(text.find_first_not_of("0123456789"), 1));
+  const auto is_like_first = [&](char character) { return is_numeric(character) == is_numeric(text.front()); };
+  const std::string_view part(text.begin(), std::find_if_not(text.begin(), text.end(), is_like_first));
   text.remove_prefix(part.size());
   return part;
 }
@@ -59,8 +62,8 @@ std::string span_of_time(std::int64_t milliseconds) {
 std::string without_numbers(std::string_view name) {
   std::string shape;
   while (!name.empty()) {
-    const char first = take_name_part(name).front();
-    shape += first >= '0' && first <= '9' ? '*' : first;
+    const std::string_view part = take_name_part(name);
+    shape += is_numeric(part.front()) ? "*" : part;
   }
   return shape;
 }

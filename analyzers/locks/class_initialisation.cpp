@@ -1,10 +1,9 @@
 #include <algorithm>
 #include <map>
 
+#include "analyzers/grouping.h"
 #include "analyzers/java/names.h"
 #include "analyzers/locks/locks.h"
-
-#include "analyzers/grouping.h"
 
 namespace dumpsleuth {
 namespace {

@@ -10,8 +10,12 @@ std::vector<Executor> find_executors(const Scene& scene) {
   std::vector<Executor> executors;
   if (scene.heap == nullptr) return executors;
   for (const ObjectId id : objects_with(*scene.sieve, {"workQueue", "workers", "corePoolSize"}).items) {
-    if (elements_of(JavaObject(*scene.sieve, id)["workers"], 1).items.empty()) continue;
+    const auto is_empty = [&](std::string_view field) {
+      return elements_of(JavaObject(*scene.sieve, id)[field], 1).items.empty();
+    };
+    if (is_empty("workQueue") || is_empty("workers")) continue;
     const JavaObject object = scene.object(id);
+    elements_of(object["workQueue"], 1);  // So that a summary shows it too.
     const Listing<JavaObject> workers = elements_of(object["workers"]);
     Executor executor{.object = object,
                       .queue = object["workQueue"],

@@ -6,7 +6,7 @@
 
 namespace dumpsleuth {
 
-// A ThreadPoolExecutor, or a library's copy of it, that has live workers.
+// A ThreadPoolExecutor, or a library's copy of it, that has live workers and queued tasks.
 struct Executor {
   JavaObject object;
   JavaObject queue;

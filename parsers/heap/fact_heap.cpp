@@ -41,6 +41,14 @@ HeapClass& FactHeap::add_class(std::string_view name, ObjectId id) {
   return type;
 }
 
+ObjectFacts& FactHeap::object(ObjectId id) {
+  if (ObjectFacts* known = object_by_id_.value_or(id, nullptr)) return *known;
+  ObjectFacts& facts = objects_[id];
+  object_by_id_.add(id, &facts);
+  if (id != 0) object_list_.emplace_back(id, &facts);
+  return facts;
+}
+
 HeapThread& FactHeap::thread(ObjectId id) {
   const auto [entry, added] = thread_index_.emplace(id, threads_.size());
   if (added) threads_.push_back({.object = id});
@@ -49,12 +57,12 @@ HeapThread& FactHeap::thread(ObjectId id) {
 
 ObjectId FactHeap::add_text(std::string text) {
   const ObjectId id = make_up_id();
-  objects_[id] = {.text = std::move(text), .references_complete = true};
+  object(id) = {.text = std::move(text), .references_complete = true};
   return id;
 }
 
 void FactHeap::set_field(ObjectId id, std::string_view name, Value value) {
-  auto& fields = objects_[id].fields;
+  auto& fields = object(id).fields;
   const auto known = std::find_if(fields.begin(), fields.end(), [&](const auto& entry) { return entry.first == name; });
   if (known == fields.end()) {
     fields.emplace_back(keep(name), value);
@@ -86,10 +94,7 @@ Stack FactHeap::keep(Stack stack) {
   return stacks_.emplace(hash, std::move(copy))->second;
 }
 
-const ObjectFacts* FactHeap::find(ObjectId id) const {
-  const auto found = objects_.find(id);
-  return found == objects_.end() ? nullptr : &found->second;
-}
+const ObjectFacts* FactHeap::find(ObjectId id) const { return object_by_id_.value_or(id, nullptr); }
 
 const HeapClass* FactHeap::class_of(ObjectId object) const {
   const ObjectFacts* facts = find(object);
@@ -146,21 +151,22 @@ Listing<ObjectId> FactHeap::objects_with(std::span<const std::string_view> field
     class_matches.push_back(std::all_of(fields.begin(), fields.end(),
                                         [&](std::string_view name) { return declares(&type, name).value_or(false); }));
   }
-  for (const auto& entry : objects_) {
-    const ObjectFacts& facts = entry.second;
+  for (const auto& entry : object_list_) {
+    const ObjectFacts& facts = *entry.second;
     const auto is_stated = [&](std::string_view name) { return stated_value(facts, name) != nullptr; };
     const bool by_class = facts.type != nullptr && facts.type->layout_known;
     if (by_class ? class_matches[facts.type->index] : std::all_of(fields.begin(), fields.end(), is_stated)) {
       found.items.push_back(entry.first);
     }
   }
+  std::sort(found.items.begin(), found.items.end());
   return found;
 }
 
 Listing<Reference> FactHeap::referrers(std::span<const ObjectId> targets, std::size_t most) const {
   const std::unordered_set<ObjectId> wanted(targets.begin(), targets.end());
   std::vector<Reference> all = static_references();
-  for (const auto& entry : objects_) references(entry.first, std::numeric_limits<std::size_t>::max(), all);
+  for (const auto& entry : object_list_) references(entry.first, std::numeric_limits<std::size_t>::max(), all);
   std::erase_if(all, [&](const Reference& reference) { return !wanted.contains(reference.to); });
   std::stable_sort(all.begin(), all.end(), [](const Reference& a, const Reference& b) { return a.from < b.from; });
 

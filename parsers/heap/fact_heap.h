@@ -11,6 +11,8 @@
 #include "parsers/heap/heap.h"
 #include "parsers/heap/heap_contents.h"
 
+#include "parsers/id_map.h"
+
 namespace dumpsleuth {
 
 // What is known of one object.
@@ -31,7 +33,7 @@ class FactHeap : public Heap, private HeapContents {
   HeapClass& class_named(std::string_view name);
   HeapClass& add_class(std::string_view name, ObjectId id);
   // The object's facts, added on first use.
-  ObjectFacts& object(ObjectId id) { return objects_[id]; }
+  ObjectFacts& object(ObjectId id);
   // The object's entry in threads(), added on first use. Valid until the next thread is added.
   HeapThread& thread(ObjectId id);
 
@@ -83,6 +85,9 @@ class FactHeap : public Heap, private HeapContents {
   std::vector<const HeapClass*> class_list_;
   std::unordered_map<std::string_view, HeapClass*> class_by_name_;
   std::map<ObjectId, ObjectFacts> objects_;
+  // Into `objects_`, whose tree is slow to search and to walk.
+  IdMap<ObjectFacts*> object_by_id_;
+  std::vector<std::pair<ObjectId, const ObjectFacts*>> object_list_;
   std::map<std::pair<std::uint32_t, std::string_view>, Value> statics_;  // By class index and name.
   std::vector<HeapThread> threads_;
   std::unordered_map<ObjectId, std::size_t> thread_index_;

@@ -60,11 +60,12 @@ class Item {
     if (const auto found = value_.find(key); found != value_.end()) visit(Item(*found, key, this));
   }
   Item member(std::string_view key) const {
-    require(value_.is_object() && value_.contains(key), fmt::format("an object with \"{}\"", key));
-    return {*value_.find(key), key, this};
+    const auto found = value_.find(key);
+    if (found == value_.end()) fail(fmt::format("expected an object with \"{}\"", key));
+    return {*found, key, this};
   }
   Item element(std::size_t index, std::size_t size) const {
-    require(value_.is_array() && value_.size() == size, fmt::format("an array of {} items", size));
+    if (!value_.is_array() || value_.size() != size) fail(fmt::format("expected an array of {} items", size));
     return {value_[index], "", this};
   }
   // A misspelt key would silently turn a fact into an unknown.
