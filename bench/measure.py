@@ -33,7 +33,7 @@ def _private_bytes(pid: int) -> int:
 
 def _watched_run(command: Sequence[str | Path], statuses: Collection[int], keep_output: bool) -> tuple[int, bytes]:
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-        target = output if keep_output else subprocess.DEVNULL
+        target = output.fileno() if keep_output else subprocess.DEVNULL
         peak = 0
         with subprocess.Popen(command, stdout=target, stderr=errors, env=ENVIRONMENT) as process:
             while process.poll() is None:

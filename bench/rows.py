@@ -134,11 +134,12 @@ def heap(session: Session) -> None:
     """heap histogram, inspect and referrers on a 1 GB hprof"""
     incident = inputs.deadlock()
     slurp = session.peer(HPROF_SLURP, incident.heap)
-    for command, subject, answer in (
+    questions: list[tuple[str, list[str], str]] = [
         ("histogram", [], f"{CATALOG}$Product"),
         ("inspect", [CATALOG], "bySku"),
         ("referrers", [_parking_address(incident)], "notEmpty"),
-    ):
+    ]
+    for command, subject, answer in questions:
         ours = session.ours("heap", command, incident.heap, *subject)
         _mentions(session, ours, answer)
         session.faster(ours, 3, HPROF_SLURP.name, slurp)

@@ -31,9 +31,10 @@ class Child:
 def started(command: Sequence[str | Path], folder: Path, user: str | None = None) -> Iterator[Child]:
     """Runs a command in a folder with an empty environment, since a heap dump would keep it."""
     log = folder / "output.log"
+    nothing: dict[str, str] = {}
     with open(log, "wb") as output:
         process = subprocess.Popen(
-            command, cwd=folder, env={}, user=user, stdin=subprocess.PIPE, stdout=output, stderr=output
+            command, cwd=folder, env=nothing, user=user, stdin=subprocess.PIPE, stdout=output, stderr=output
         )
     with process:
         try:
@@ -48,7 +49,8 @@ def started(command: Sequence[str | Path], folder: Path, user: str | None = None
 
 def free_ports(count: int) -> list[int]:
     with ExitStack() as held:
-        return [held.enter_context(socket.create_server((LOOPBACK, 0))).getsockname()[1] for _ in range(count)]
+        ports = [held.enter_context(socket.create_server((LOOPBACK, 0))).getsockname()[1] for _ in range(count)]
+    return ports
 
 
 @contextmanager
