@@ -38,7 +38,7 @@ struct Narration {
   std::string place_of(ThreadIndex thread) const;
   // " in OrderService.place", from the commonest place of the threads; empty without stacks.
   std::string in_method(std::span<const ThreadIndex> threads) const;
-  // "JedisClusterPipeline.poolToJedisMap", "a local variable".
+  // "Basket.connections", "a local variable".
   std::string route_of(const Custody& custody) const;
 
   // Steps. Each adds nothing when it has nothing to say.
