@@ -57,7 +57,7 @@ DumpSummary summarize_dump(const ThreadDump& dump, const ThreadDump& first, Stac
     const StackReading& reading = reader.read(thread.stack, thread.state);
     const bool is_at_work = reading.activity == Activity::Running || reading.activity == Activity::Sleeping ||
                             reading.activity == Activity::Network;
-    if (reading.activity == Activity::Idle || reading.looks_idle) {
+    if (reading.is_idle()) {
       ++summary.idle;
     } else {
       ++(is_at_work ? summary.working : summary.waiting);

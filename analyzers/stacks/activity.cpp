@@ -192,8 +192,7 @@ Activity activity_of_blocker(std::string_view class_name) {
 
 bool is_idle(const DumpedThread& thread) {
   if (thread.wait && thread.wait->kind == WaitKind::ClassInit) return false;
-  const StackReading reading = read_stack(thread.stack, thread.state);
-  return reading.activity == Activity::Idle || reading.looks_idle;
+  return read_stack(thread.stack, thread.state).is_idle();
 }
 
 std::string_view describe(Activity activity) {

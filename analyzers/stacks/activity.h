@@ -30,6 +30,8 @@ struct StackReading {
   bool runs_task = false;    // The stack shows a worker of an executor or server in the middle of a task.
   bool looks_idle = false;   // It awaits a signal as consumers do: on a queue, or in the thread's own main loop.
   std::uint32_t caller = 0;  // The innermost frame outside the JDK; the stack's size if there is none.
+
+  bool is_idle() const { return activity == Activity::Idle || looks_idle; }
 };
 
 StackReading read_stack(Stack stack, ThreadState state);

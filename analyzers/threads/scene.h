@@ -50,7 +50,7 @@ struct Thread {
   std::optional<double> still_seconds;  // For how long the thread dumps show it at this place.
 
   Activity activity() const { return reading.activity; }
-  bool is_idle() const { return activity() == Activity::Idle || reading.looks_idle; }
+  bool is_idle() const { return reading.is_idle(); }
   // The stack from the innermost frame outside the JDK.
   Stack callers() const { return stack.subspan(reading.caller); }
   // What the thread dump says it waits for, unless that is out of date.
