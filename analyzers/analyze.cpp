@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "analyzers/conclusion.h"
-#include "analyzers/threads/runs.h"
+#include "analyzers/scene/runs.h"
 #include "analyzers/words.h"
 
 namespace dumpsleuth {

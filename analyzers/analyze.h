@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "analyzers/report.h"
+#include "analyzers/model/report.h"
 #include "parsers/evidence.h"
 #include "parsers/heap/fact_heap.h"
 

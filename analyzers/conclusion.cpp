@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "analyzers/findings/findings.h"
-#include "analyzers/findings/prospects.h"
+#include "analyzers/judge/findings.h"
+#include "analyzers/judge/prospects.h"
 #include "analyzers/words.h"
 
 namespace dumpsleuth {

@@ -1,10 +1,10 @@
 #include "analyzers/investigation.h"
 
-#include "analyzers/graph/guesses.h"
-#include "analyzers/graph/pool_resources.h"
-#include "analyzers/locks/locks.h"
-#include "analyzers/pools/find_pools.h"
-#include "analyzers/threads/join.h"
+#include "analyzers/scene/join.h"
+#include "analyzers/waits/guesses.h"
+#include "analyzers/waits/locks.h"
+#include "analyzers/waits/pools/find_pools.h"
+#include "analyzers/waits/pools/pool_resources.h"
 
 namespace dumpsleuth {
 namespace {

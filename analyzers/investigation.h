@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "analyzers/graph/wait_graph.h"
-#include "analyzers/ownership/ownership.h"
+#include "analyzers/model/wait_graph.h"
+#include "analyzers/waits/holders/ownership.h"
 
 namespace dumpsleuth {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analyzers/report.h"
+#include "analyzers/model/report.h"
 
 namespace dumpsleuth {
 

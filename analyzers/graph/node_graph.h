@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "analyzers/graph/wait_graph.h"
+#include "analyzers/model/wait_graph.h"
 
 namespace dumpsleuth {
 

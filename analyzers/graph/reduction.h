@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analyzers/graph/wait_graph.h"
+#include "analyzers/model/wait_graph.h"
 
 namespace dumpsleuth {
 

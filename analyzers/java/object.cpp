@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analyzers/java/names.h"
-#include "analyzers/secrets.h"
+#include "analyzers/privacy/secrets.h"
 
 namespace dumpsleuth {
 

@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "analyzers/java/collections.h"
+#include "analyzers/java/frames.h"
 #include "analyzers/memory/scalars.h"
 #include "analyzers/memory/secret_values.h"
-#include "analyzers/stacks/frames.h"
 
 namespace dumpsleuth {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "analyzers/java/frames.h"
 #include "analyzers/java/object.h"
-#include "analyzers/stacks/frames.h"
 
 namespace dumpsleuth {
 namespace {

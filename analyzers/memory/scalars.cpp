@@ -8,7 +8,7 @@
 #include <charconv>
 
 #include "analyzers/java/values.h"
-#include "analyzers/secrets.h"
+#include "analyzers/privacy/secrets.h"
 
 namespace dumpsleuth {
 namespace {

@@ -1,6 +1,6 @@
 #include "analyzers/memory/secret_values.h"
 
-#include "analyzers/secrets.h"
+#include "analyzers/privacy/secrets.h"
 
 namespace dumpsleuth {
 

@@ -1,6 +1,6 @@
 #include "analyzers/summary/recording_heap.h"
 
-#include "analyzers/secrets.h"
+#include "analyzers/privacy/secrets.h"
 
 namespace dumpsleuth {
 

@@ -2,8 +2,8 @@
 
 #include "analyzers/analyze.h"
 #include "analyzers/conclusion.h"
+#include "analyzers/scene/runs.h"
 #include "analyzers/summary/recording_heap.h"
-#include "analyzers/threads/runs.h"
 
 namespace dumpsleuth {
 namespace {

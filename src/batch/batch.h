@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analyzers/report.h"
+#include "analyzers/model/report.h"
 #include "parsers/evidence.h"
 #include "src/fail_on.h"
 

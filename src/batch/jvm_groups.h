@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analyzers/threads/same_jvm.h"
+#include "analyzers/scene/same_jvm.h"
 
 namespace dumpsleuth {
 

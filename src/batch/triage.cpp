@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "analyzers/analyze.h"
-#include "analyzers/secrets.h"
+#include "analyzers/privacy/secrets.h"
 #include "parsers/error.h"
 #include "src/batch/jvm_groups.h"
 #include "src/batch/stored.h"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analyzers/stacks/stack_groups.h"
+#include "analyzers/scene/stack_groups.h"
 
 namespace dumpsleuth {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "analyzers/secrets.h"
+#include "analyzers/privacy/secrets.h"
 #include "src/heap/answers.h"
 #include "src/output/escape.h"
 

@@ -13,7 +13,7 @@
 #include <optional>
 #include <system_error>
 
-#include "analyzers/secrets.h"
+#include "analyzers/privacy/secrets.h"
 #include "src/output/escape.h"
 #include "src/output/signals.h"
 

@@ -7,7 +7,7 @@
 #include <set>
 #include <tuple>
 
-#include "analyzers/stacks/frames.h"
+#include "analyzers/java/frames.h"
 #include "src/output/escape.h"
 #include "src/reports/phrases.h"
 #include "src/reports/thread_groups.h"

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "analyzers/report.h"
+#include "analyzers/model/report.h"
 #include "parsers/evidence.h"
 #include "src/output/terminal.h"
 

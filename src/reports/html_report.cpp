@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "analyzers/stacks/frames.h"
+#include "analyzers/java/frames.h"
 #include "src/output/escape.h"
 #include "src/output/html.h"
 #include "src/reports/diagram.h"

@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "analyzers/stacks/frames.h"
+#include "analyzers/java/frames.h"
 #include "src/output/terminal.h"
 
 namespace dumpsleuth {

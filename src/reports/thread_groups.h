@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analyzers/report.h"
+#include "analyzers/model/report.h"
 
 namespace dumpsleuth {
 

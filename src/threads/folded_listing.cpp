@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "analyzers/stacks/per_stack.h"
+#include "analyzers/java/per_stack.h"
 #include "src/output/escape.h"
 #include "src/threads/listings.h"
 

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analyzers/secrets.h"
-#include "analyzers/stacks/frames.h"
+#include "analyzers/java/frames.h"
+#include "analyzers/privacy/secrets.h"
 #include "src/output/json.h"
 #include "src/threads/listings.h"
 

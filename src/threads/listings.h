@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "analyzers/stacks/stack_groups.h"
+#include "analyzers/scene/stack_groups.h"
 #include "src/output/terminal.h"
 
 // The formats of the `threads` command.

@@ -3,9 +3,9 @@
 #include <iterator>
 #include <unordered_map>
 
-#include "analyzers/secrets.h"
-#include "analyzers/stacks/frames.h"
-#include "analyzers/stacks/per_stack.h"
+#include "analyzers/java/frames.h"
+#include "analyzers/java/per_stack.h"
+#include "analyzers/privacy/secrets.h"
 #include "analyzers/words.h"
 #include "src/output/escape.h"
 #include "src/threads/listings.h"

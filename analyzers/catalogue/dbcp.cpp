@@ -1,0 +1,49 @@
+#include "analyzers/catalogue/clients.h"
+#include "analyzers/catalogue/jdbc.h"
+#include "analyzers/catalogue/reading.h"
+
+namespace dumpsleuth {
+namespace {
+
+PoolFlavour dbcp_flavour(bool is_dbcp2) {
+  if (!is_dbcp2) {
+    return jdbc_flavour(
+        "BasicDataSource",
+        {.size = "maxActive", .wait_limit = "maxWait=2000", .find_leak = "removeAbandoned with logAbandoned"},
+        ".dbcp.Delegating");
+  }
+  return jdbc_flavour("BasicDataSource",
+                      {.size = "maxTotal",
+                       .wait_limit = "maxWaitMillis=2000",
+                       .find_leak = "removeAbandonedOnBorrow with logAbandoned"},
+                      ".dbcp2.Delegating");
+}
+
+// Given a JMX name, as under Tomcat, DBCP 2 registers each connection. The MBean server is no borrower.
+void add_mbeans_to_records(const Scene& scene, Pool& pool) {
+  if (pool.loans.empty()) return;
+  ObjectGroups mbeans = sift(scene, {"resource", "mbeanInfo"}, [](const JavaObject& mbean) {
+    return mbean["resource"].is_a("PoolableConnection") ? mbean["resource"].id() : 0;
+  });
+  for (Loan& loan : pool.loans) {
+    for (const JavaObject& mbean : mbeans[loan.handles.front()]) loan.records.push_back(mbean.id());
+  }
+}
+
+bool adopt_dbcp_pool(const Scene& scene, const JavaObject& factory, Pool& pool) {
+  const JavaObject connections = factory.first_of({"connectionFactory", "_connFactory"});
+  if (!connections || factory.first_of({"validationQuery", "_validationQuery"}).is_absent()) return false;
+  const JavaObject data_source = connections.first_of({"dataSource", "_source"});
+  pool.endpoint = jdbc_endpoint(data_source ? data_source : connections);
+  pool.flavour = dbcp_flavour(pool.object["_maxActive"].integer() == std::nullopt);
+  add_mbeans_to_records(scene, pool);
+  return true;
+}
+
+PoolFlavour dbcp_flavour_of(Stack stack) { return dbcp_flavour(has_class_with(stack, ".pool2.")); }
+
+}  // namespace
+
+constexpr PoolClient kDbcp{".dbcp", adopt_dbcp_pool, dbcp_flavour_of};
+
+}  // namespace dumpsleuth

@@ -1,0 +1,25 @@
+#include "analyzers/catalogue/jdbc.h"
+
+#include <utility>
+
+namespace dumpsleuth {
+
+PoolFlavour jdbc_flavour(std::string_view type, PoolSettings settings, std::string_view wrappers) {
+  if (settings.io_timeout.empty()) {
+    settings.io_timeout = "the JDBC driver's connect and read timeouts (connectTimeout and socketTimeout in most)";
+  }
+  // Not the drivers' whole packages, in which their own cleaner and server threads run.
+  return {.type = std::string(type),
+          .settings = std::move(settings),
+          .client_packages = {wrappers, "org.postgresql.jdbc", "com.mysql.cj.protocol.", "com.mysql.jdbc.MysqlIO",
+                              "org.mariadb.jdbc.", "oracle.jdbc.driver.T4C", "com.microsoft.sqlserver.jdbc.SQLServer",
+                              "com.ibm.db2.jcc.am.", "net.sourceforge.jtds.", "org.h2.jdbc."}};
+}
+
+std::optional<std::string> jdbc_endpoint(const JavaObject& source, const JavaObject& name) {
+  const std::optional<std::string> url =
+      source.first_of({"jdbcUrl", "url", "connectionString", "connectionUri", "_connectUri"}).text();
+  return url ? url->substr(0, url->find_first_of("?;")) : name.text();
+}
+
+}  // namespace dumpsleuth

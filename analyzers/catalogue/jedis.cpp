@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "analyzers/catalogue/clients.h"
+#include "analyzers/catalogue/reading.h"
+#include "analyzers/java/collections.h"
+#include "analyzers/java/names.h"
+#include "analyzers/java/values.h"
+
+namespace dumpsleuth {
+namespace {
+
+constexpr std::string_view kJedisPackage = "redis.clients.";
+
+struct LeakingRelease {
+  std::string_view version;
+  std::string_view fixed_in;
+};
+
+constexpr auto kLeakingReleases =
+    std::to_array<LeakingRelease>({{"2.9.1", "2.9.2"}, {"2.10.0", "2.10.2"}, {"2.10.1", "2.10.2"}, {"3.0.0", "3.0.1"}});
+
+PoolFlavour jedis_flavour(std::string_view type, std::string_view set_wait_limit) {
+  const std::string config = type.ends_with("ConnectionPool") ? "ConnectionPoolConfig." : "JedisPoolConfig.";
+  return {.type = std::string(type),
+          .settings = {.size = config + "setMaxTotal",
+                       .wait_limit = config + std::string(set_wait_limit),
+                       .find_leak = "setAbandonedConfig with logAbandoned on the pool",
+                       .io_timeout = "Jedis's connectionTimeout and soTimeout"},
+          .client_packages = {kJedisPackage}};
+}
+
+// "2.9.1" for an open jedis-2.9.1.jar, which Spring Boot may have nested in another; empty for any other jar.
+std::string jedis_version_of(const JavaObject& jar) {
+  constexpr std::string_view kStem = "jedis-";
+  constexpr std::string_view kExtension = ".jar";
+  const std::string path = jar.first_of({"pathFromRoot", "name"}).text().value_or("");
+  const std::string name = path.substr(path.find_last_of("/\\") + 1);
+  if (!name.starts_with(kStem) || !name.ends_with(kExtension)) return "";
+  return name.substr(kStem.size(), name.size() - kStem.size() - kExtension.size());
+}
+
+std::string jedis_known_fault(const Scene& scene) {
+  const auto jars = sift(scene, {"manRef", "name"},
+                         [](const JavaObject& jar) { return jedis_version_of(jar).empty() ? 0 : jar.id(); });
+  const auto is_leaking = [&](const LeakingRelease& release) {
+    // With several versions loaded, the heap does not say whose this pool is.
+    return !jars.empty() && std::all_of(jars.begin(), jars.end(), [&](const auto& jar) {
+      return jedis_version_of(jar.second.front()) == release.version;
+    });
+  };
+  const auto* release = std::find_if(kLeakingReleases.begin(), kLeakingReleases.end(), is_leaking);
+  if (release == kLeakingReleases.end()) return "";
+  return fmt::format(
+      "The JVM has jedis-{}.jar open. That release loses connections when one thread borrows what another is still "
+      "closing; upgrade to {} or later.",
+      release->version, release->fixed_in);
+}
+
+std::optional<std::string> shard_addresses(const JavaObject& shards) {
+  std::string addresses;
+  for (const JavaObject& shard : elements_of(shards).items) {
+    addresses += (addresses.empty() ? "" : ", ") + host_and_port(shard).value_or("?");
+  }
+  return addresses.empty() ? std::nullopt : std::optional(addresses);
+}
+
+bool adopt_jedis_pool(const Scene& scene, const JavaObject& factory, Pool& pool) {
+  const JavaObject address =
+      factory.first_of({"hostAndPort.value", "jedisSocketFactory.hostAndPort", "socketFactory.hostAndPort",
+                        "connectionBuilder.socketFactory.hostAndPort", "connectionBuilder.hostAndPort", "hostAndPort",
+                        "jedisSocketFactory"});
+  const JavaObject outermost = pool.chain.back().object;
+  const bool is_wrapped = outermost.id() != pool.object.id();
+  // MAT's exports may give neither class nor superclass.
+  const bool is_unnamed = outermost.type() == nullptr || !outermost.type()->layout_known;
+  const bool is_jedis = outermost.is_a("util.Pool") || factory.is_a("JedisFactory") ||
+                        factory.is_a("jedis.ConnectionFactory") || (is_unnamed && (is_wrapped || address));
+  if (!is_jedis) return false;
+
+  const std::string_view type = outermost.type() != nullptr ? simple_name(outermost.class_name()) : "JedisPool";
+  pool.endpoint = factory["shards"] ? shard_addresses(factory["shards"]) : host_and_port(address ? address : factory);
+  pool.flavour = jedis_flavour(type, pool.flavour.settings.wait_limit);
+  if (is_wrapped) {
+    // The wrapper has no such method, and hides the pool that has.
+    pool.flavour.settings.find_leak = "";
+    if (pool.is_full()) pool.known_fault = jedis_known_fault(scene);
+  }
+  return true;
+}
+
+PoolFlavour jedis_flavour_of(Stack stack) {
+  const bool pools_connections = has_call(stack, {{"jedis.ConnectionPool", ""}});
+  return jedis_flavour(pools_connections ? "ConnectionPool" : "JedisPool", "setMaxWaitMillis(2000)");
+}
+
+}  // namespace
+
+constexpr PoolClient kJedis{kJedisPackage, adopt_jedis_pool, jedis_flavour_of};
+
+}  // namespace dumpsleuth

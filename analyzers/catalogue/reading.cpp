@@ -1,0 +1,84 @@
+#include "analyzers/catalogue/reading.h"
+
+#include <algorithm>
+
+#include "analyzers/java/names.h"
+#include "analyzers/java/values.h"
+
+namespace dumpsleuth {
+
+std::vector<JavaObject> all_with(const Scene& scene, std::initializer_list<std::string_view> fields) {
+  std::vector<JavaObject> objects;
+  for (const ObjectId id : objects_with(*scene.heap, fields).items) objects.push_back(scene.object(id));
+  return objects;
+}
+
+ObjectGroups sift(const Scene& scene, std::initializer_list<std::string_view> fields,
+                  const std::function<ObjectId(const JavaObject&)>& group_of) {
+  ObjectGroups groups;
+  for (const ObjectId id : objects_with(*scene.sieve, fields).items) {
+    if (group_of(JavaObject(*scene.sieve, id)) == 0) continue;
+    // Read again, so that heap.json has all that it takes to find and keep the object.
+    const JavaObject object = scene.object(id);
+    for (const std::string_view field : fields) scene.heap->field(id, field);
+    groups[group_of(object)].push_back(object);
+  }
+  return groups;
+}
+
+std::vector<ObjectId> ids_of(std::span<const JavaObject> objects) {
+  std::vector<ObjectId> ids;
+  for (const JavaObject& object : objects) {
+    if (object) ids.push_back(object.id());
+  }
+  return ids;
+}
+
+std::vector<ObjectId> ids_of(std::initializer_list<JavaObject> objects) {
+  return ids_of(std::span(objects.begin(), objects.size()));
+}
+
+bool is_set(const JavaObject& flag) { return flag.integer().value_or(0) != 0; }
+
+std::optional<std::int64_t> size_limit(const JavaObject& setting) {
+  const std::optional<std::int64_t> size = setting.integer();
+  return size && *size < 0 ? -1 : size;
+}
+
+std::optional<std::int64_t> wait_limit(const JavaObject& setting, std::int64_t least) {
+  const std::optional<std::int64_t> limit = milliseconds(setting);
+  return limit && *limit < least ? kNoTimeout : limit;
+}
+
+void set_in_use(Pool& pool, std::optional<std::int64_t> count) {
+  if (!count || *count < 0) return;
+  pool.in_use = count;
+  pool.loans.resize(std::min(pool.loans.size(), static_cast<std::size_t>(*count)));
+}
+
+std::int64_t threads_in(const Scene& scene, std::initializer_list<Call> calls, const JavaObject& object) {
+  const auto is_object = [&](const Local& local) { return local.object == object.id(); };
+  return std::count_if(scene.threads.begin(), scene.threads.end(), [&](const Thread& thread) {
+    return thread.roots != nullptr &&
+           std::any_of(thread.roots->locals.begin(), thread.roots->locals.end(), is_object) &&
+           has_call(thread.stack, calls);
+  });
+}
+
+std::optional<std::string> key_endpoint(const JavaObject& key) {
+  if (key.is_a("java.lang.String")) return key.text();
+  if (key.is_a("java.lang.Enum")) return enum_name(key);
+  const std::optional<std::int64_t> number = key.is_a("java.lang.Number") ? key.integer() : std::nullopt;
+  return number ? std::to_string(*number) : host_and_port(key);
+}
+
+bool starts_in(Stack stack, std::initializer_list<Call> calls) {
+  return !stack.empty() && has_call(stack.first(1), calls);
+}
+
+Stack outside_of(Stack stack, std::string_view class_name) {
+  while (!stack.empty() && is_named(stack.front().class_name, class_name)) stack = stack.subspan(1);
+  return stack;
+}
+
+}  // namespace dumpsleuth

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analyzers/java/frames.h"
+#include "analyzers/model/scene.h"
+
+namespace dumpsleuth {
+
+// The settings to name in advice, as the user would write them. Empty where the library has none.
+struct PoolSettings {
+  std::string size;        // "maxTotal"
+  std::string wait_limit;  // A call or property with a sensible value: "JedisPoolConfig.setMaxWaitMillis(2000)".
+  std::string find_leak;   // What makes the library log where an object was borrowed.
+  std::string io_timeout;  // What limits connecting and reading.
+};
+
+// What a pool is to its user, whose client library may wrap it: a JedisPool, a BasicDataSource.
+struct PoolFlavour {
+  std::string type;
+  PoolSettings settings;
+  std::vector<std::string_view> client_packages;  // Parts of class names in the stack of a thread that uses a loan.
+  std::string_view unit = "connection";
+};
+
+// One object that the pool has lent.
+struct Loan {
+  // What the borrower was given, or something that only it leads to. A thread that reaches one holds the loan.
+  std::vector<ObjectId> handles;
+  // The pool's own objects that point at the handles. The search for holders never enters them, and they count as held
+  // only in a thread's frame, while the pool hands the loan over or takes it back.
+  std::vector<ObjectId> records;
+  std::optional<std::int64_t> borrowed_at_ms;  // Since the epoch.
+};
+
+// One step from the object that a waiter parks on to the pool: `object` has the previous one in `field`.
+struct ChainLink {
+  JavaObject object;
+  std::string_view field;       // Empty in the first link.
+  std::string_view usual_type;  // For evidence that gives no class.
+};
+
+struct PoolLibrary;
+
+// A pool, or one route or key of it. What the evidence does not show is left empty.
+struct Pool {
+  const PoolLibrary* library = nullptr;
+  PoolFlavour flavour;
+  JavaObject object;  // Nothing when only stacks show the pool.
+  std::optional<std::string> endpoint;
+
+  std::optional<std::int64_t> capacity;  // -1 when unlimited.
+  std::optional<std::int64_t> in_use;    // Lent: not idle, nor being created, tested or returned.
+  std::optional<std::int64_t> idle;
+  std::optional<std::int64_t> max_wait_ms;  // kNoTimeout for ever, whatever the library's own way to say so.
+  bool reclaims_loans = false;              // It takes back what was borrowed too long ago.
+
+  // Routes or keys of one pool have the same `group`, and may share a limit.
+  ObjectId group = 0;
+  std::optional<std::int64_t> group_capacity;
+
+  std::vector<Loan> loans;      // May be fewer than `in_use`, when the pool keeps no list and lost ones were collected.
+  int reserved = 0;             // Of `in_use`, those that a library keeps for good. They are not among the loans.
+  bool loans_inferred = false;  // The loans are only objects seen beside the pool, so their number must be checked.
+
+  std::vector<ChainLink> chain;
+  std::vector<ObjectId> wait_objects;  // A thread parked on one of these waits for this pool.
+  // The pool and its parts. The search for holders never enters them, and in a frame they tell which pool it is about.
+  std::vector<ObjectId> internals;
+
+  // A library fills these only where it knows better than `wait_objects` and `internals` can tell.
+  std::vector<ThreadIndex> waiters;
+  std::vector<ThreadIndex> creators;  // Threads that are opening a connection for it.
+
+  std::vector<MissingEvidence> doubts;  // Why nothing about this pool is proven.
+  std::string known_fault;              // A sentence, when the evidence shows a version that leaks by itself.
+
+  bool is_full() const { return capacity && in_use && *capacity >= 0 && *in_use >= *capacity; }
+};
+
+struct PoolLibrary {
+  std::string_view name;
+  // Every pool of the library in the scene's heap. Found by structure, so that relocated copies count.
+  std::vector<Pool> (*read)(const Scene& scene);
+  // Whether a suspended thread waits for a loan. `callers` starts at the innermost frame outside the JDK.
+  bool (*is_waiting)(Stack callers);
+  // What the stack of a waiter or creator alone says the pool is.
+  PoolFlavour (*flavour_of)(Stack stack);
+  std::span<const Call> creating;  // A thread under one of these opens a connection, unless it is waiting.
+
+  bool one_lock_per_pool = false;      // Waiters that park on different objects wait for different pools.
+  bool always_timed = false;           // Waiters are in a timed wait even when the timeout is off.
+  bool creates_in_background = false;  // Waiters never open a connection themselves.
+};
+
+}  // namespace dumpsleuth

@@ -1,0 +1,186 @@
+#include "analyzers/scene/join.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "analyzers/java/frames.h"
+#include "analyzers/privacy/secrets.h"
+#include "analyzers/scene/heap_threads.h"
+#include "analyzers/scene/series.h"
+#include "analyzers/scene/sockets.h"
+#include "analyzers/scene/thread_finder.h"
+
+namespace dumpsleuth {
+namespace {
+
+// jstack does not show these monitors, and its lock ids cannot be matched with those of a dump that does.
+bool has_virtual_threads_at_monitors(const ThreadDump& dump) {
+  const auto is_blocked = [](const DumpedThread& thread) { return thread.state == ThreadState::Blocked; };
+  const auto is_involved = [&](const DumpedThread& thread) {
+    return thread.is_virtual && (is_blocked(thread) || !thread.held.empty());
+  };
+  return std::any_of(dump.threads.begin(), dump.threads.end(), is_involved) &&
+         std::any_of(dump.threads.begin(), dump.threads.end(), is_blocked);
+}
+
+// The latest of the dumps that show most. Beside a heap, the one nearest to it would do no better: a hang lasts.
+const ThreadDump* main_dump(std::span<const ThreadDump* const> series) {
+  const auto worth = [](const ThreadDump* dump) {
+    return std::tuple(!dump->is_selection, dump->shows_monitors, !dump->is_cut,
+                      !dump->is_snapshot && has_virtual_threads_at_monitors(*dump), dump->is_snapshot,
+                      dump->shows_synchronizers);
+  };
+  const auto best = std::max_element(series.rbegin(), series.rend(),
+                                     [&](const ThreadDump* a, const ThreadDump* b) { return worth(a) < worth(b); });
+  return best == series.rend() ? nullptr : *best;
+}
+
+Thread from_dump(const ThreadDump& dump, const DumpedThread& dumped) {
+  return {.name = without_secrets(dumped.name),
+          .id = dumped.id,
+          .state = dumped.state,
+          .stack = dumped.stack,
+          .dump = &dump,
+          .dumped = &dumped,
+          .is_virtual = dumped.is_virtual,
+          .is_carrier = dumped.carried_id.has_value()};
+}
+
+// jstack lists no virtual threads, so they come from the latest dump that does.
+std::vector<Thread> read_dumped_threads(const ThreadDump& main, std::span<const ThreadDump* const> series) {
+  std::vector<Thread> threads;
+  threads.reserve(main.threads.size());
+  std::unordered_map<std::int64_t, std::size_t> virtual_by_id;
+  const auto add = [&](const ThreadDump& dump, const DumpedThread& dumped) {
+    if (dumped.is_virtual && dumped.id) {
+      const auto [entry, is_new] = virtual_by_id.emplace(*dumped.id, threads.size());
+      if (!is_new) {
+        if (threads[entry->second].name.empty()) threads[entry->second].name = without_secrets(dumped.name);
+        return;
+      }
+    }
+    threads.push_back(from_dump(dump, dumped));
+  };
+  for (const DumpedThread& dumped : main.threads) add(main, dumped);
+  const bool lists_virtual = !virtual_by_id.empty();
+  for (const DumpedThread& dumped : main.mounted) add(main, dumped);
+  for (const DumpedThread& dumped : main.reported_only) add(main, dumped);
+
+  const auto is_virtual = [](const DumpedThread& dumped) { return dumped.is_virtual; };
+  for (auto other = series.rbegin(); other != series.rend() && !lists_virtual; ++other) {
+    if (std::none_of((*other)->threads.begin(), (*other)->threads.end(), is_virtual)) continue;
+    for (const DumpedThread& dumped : (*other)->threads) {
+      if (dumped.is_virtual) add(**other, dumped);
+    }
+    break;
+  }
+  return threads;
+}
+
+void merge_into(Thread& thread, const Thread& dumped) {
+  thread.dump = dumped.dump;
+  thread.dumped = dumped.dumped;
+  thread.is_carrier = thread.is_carrier || dumped.is_carrier;
+  if (!thread.id) thread.id = dumped.id;
+  if (thread.name.empty()) thread.name = dumped.name;
+  if (thread.stack.empty()) {
+    thread.stack = dumped.stack;
+  } else if (!thread.is_carrier) {
+    const bool states_differ =
+        thread.state != dumped.state && thread.state != ThreadState::Unknown && dumped.state != ThreadState::Unknown;
+    thread.moved = states_differ || !same_calls(thread.stack, dumped.stack, dumped.dumped->stack_is_cut);
+    thread.seen_twice = !thread.moved;
+  }
+  if (thread.state == ThreadState::Unknown && !thread.moved) thread.state = dumped.state;
+}
+
+// The heap's threads with their entries in the dump, in the dump's order.
+std::vector<Thread> merge(const Scene& scene, std::vector<Thread> dumped_threads) {
+  std::vector<Thread> in_heap = read_heap_threads(scene);
+  std::vector<std::optional<std::size_t>> partners;
+  {
+    ThreadFinder finder;
+    for (std::size_t index = 0; index < in_heap.size(); ++index) {
+      const Thread& thread = in_heap[index];
+      finder.add({thread.id, static_cast<std::uint64_t>(thread.object["eetop"].integer().value_or(0)), thread.name},
+                 index);
+    }
+    partners.reserve(dumped_threads.size());
+    for (const Thread& thread : dumped_threads) {
+      partners.push_back(finder.find({thread.id, thread.dumped->vm_address, thread.name}));
+    }
+  }
+  std::vector<int> claims(in_heap.size());
+  for (const auto& partner : partners) {
+    if (partner) ++claims[*partner];
+  }
+
+  const bool lists_all = scene.heap_is_whole();
+  std::vector<Thread> threads;
+  threads.reserve(std::max(in_heap.size(), dumped_threads.size()));
+  for (std::size_t index = 0; index < dumped_threads.size(); ++index) {
+    if (partners[index] && claims[*partners[index]] == 1) {
+      merge_into(threads.emplace_back(std::move(in_heap[*partners[index]])), dumped_threads[index]);
+    } else if (!lists_all || dumped_threads[index].stack.empty()) {
+      // Otherwise it had ended, or not begun, when the heap was written.
+      threads.push_back(std::move(dumped_threads[index]));
+    }
+  }
+  for (std::size_t index = 0; index < in_heap.size(); ++index) {
+    // Without an id it may be one of the dump's threads, and must not count twice.
+    const bool is_another = scene.dump == nullptr || (claims[index] == 0 && in_heap[index].id);
+    if (claims[index] != 1 && (is_another || lists_all)) threads.push_back(std::move(in_heap[index]));
+  }
+  return threads;
+}
+
+// A thread of which the evidence has no stack.
+StackReading read_without_stack(const Thread& thread) {
+  StackReading reading{.timed = thread.state == ThreadState::TimedWaiting};
+  if (thread.state == ThreadState::Blocked) {
+    reading.activity = Activity::EnteringMonitor;
+  } else if (thread.blocker) {
+    reading.activity = activity_of_blocker(thread.blocker.class_name());
+    reading.looks_idle = reading.activity == Activity::AwaitingSignal;
+  } else if (reading.timed) {
+    reading.activity = Activity::Sleeping;
+  } else if (thread.mounting != Mounting::WantsCarrier && thread.mounting != Mounting::Mounted) {
+    reading.activity = Activity::Idle;
+  }
+  return reading;
+}
+
+void read_activity(const Scene& scene, StackReader& reader, Thread& thread) {
+  thread.reading = thread.stack.empty() ? read_without_stack(thread) : reader.read(thread.stack, thread.state);
+  if (thread.is_carrier) thread.reading = {.activity = Activity::Idle, .caller = thread.reading.caller};
+  const LockWait* wait = thread.dumped_wait();
+  if (wait != nullptr && wait->kind == WaitKind::ClassInit) thread.reading.activity = Activity::AwaitingClass;
+  if (wait != nullptr && wait->kind == WaitKind::MonitorEntry && !thread.is_carrier) {
+    thread.reading.activity = Activity::EnteringMonitor;
+    thread.reading.looks_idle = false;
+  }
+  if (thread.activity() == Activity::Network) thread.socket = read_socket_wait(scene, thread);
+}
+
+}  // namespace
+
+Scene join_captures(std::span<const ThreadDump* const> series, const Heap* heap, const Heap* sieve) {
+  Scene scene{.dump = main_dump(series), .heap = heap, .sieve = sieve};
+  if (scene.dump != nullptr) scene.threads = read_dumped_threads(*scene.dump, series);
+  if (heap != nullptr) scene.threads = merge(scene, std::move(scene.threads));
+
+  StackReader reader;
+  PerStack<std::optional<Frame>> application_frames;
+  for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
+    Thread& thread = scene.threads[index];
+    if (thread.object) scene.thread_by_object.emplace(thread.object.id(), index);
+    read_activity(scene, reader, thread);
+    thread.place = application_frames.get(thread.stack, application_frame);
+    thread.in_application = thread.place.has_value();
+    if (!thread.place) thread.place = innermost_shown_frame(thread.stack);
+  }
+  compare_with_series(series, scene);
+  return scene;
+}
+
+}  // namespace dumpsleuth

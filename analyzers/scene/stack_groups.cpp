@@ -1,0 +1,154 @@
+#include "analyzers/scene/stack_groups.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+#include <tuple>
+#include <unordered_map>
+
+#include "analyzers/java/frames.h"
+#include "analyzers/java/per_stack.h"
+#include "analyzers/privacy/secrets.h"
+#include "analyzers/scene/activity.h"
+
+namespace dumpsleuth {
+namespace {
+
+std::unique_ptr<RE2> compile_thread_pattern(std::string_view what, const std::string& pattern, bool case_sensitive) {
+  if (pattern.empty()) return nullptr;
+  RE2::Options options;
+  options.set_log_errors(false);
+  options.set_case_sensitive(case_sensitive);
+  auto compiled = std::make_unique<RE2>(pattern, options);
+  if (!compiled->ok())
+    throw std::invalid_argument(fmt::format("the {} pattern is not valid: {}", what, compiled->error()));
+  return compiled;
+}
+
+std::vector<const DumpedThread*> threads_and_mounted(const ThreadDump& dump) {
+  std::vector<const DumpedThread*> threads;
+  for (const auto* list : {&dump.threads, &dump.mounted}) {
+    for (const DumpedThread& thread : *list) threads.push_back(&thread);
+  }
+  return threads;
+}
+
+std::vector<StackGroup> group_by_stack(const std::vector<const DumpedThread*>& threads) {
+  std::vector<StackGroup> groups;
+  std::map<std::tuple<const Frame*, ThreadState, bool>, std::size_t> places;
+  for (const DumpedThread* thread : threads) {
+    const auto [place, is_new] =
+        places.try_emplace({thread->stack.data(), thread->state, thread->stack_is_cut}, groups.size());
+    if (is_new) groups.push_back({.is_idle = is_idle(*thread)});
+    groups[place->second].threads.push_back(thread);
+  }
+  std::ranges::stable_sort(groups, std::greater(), [](const StackGroup& group) { return group.threads.size(); });
+  return groups;
+}
+
+// Finds a lock's holder by the locks that threads list or, failing that, by the owner that a waiter names.
+class LockHolders {
+ public:
+  explicit LockHolders(const std::vector<const DumpedThread*>& threads) {
+    for (const DumpedThread* thread : threads) {
+      for (const HeldLock& held : thread->held) by_lock_.emplace(std::pair(held.lock.id, held.is_monitor), thread);
+      if (!thread->wait) continue;
+      names_owners_ = names_owners_ || thread->wait->owner_id || !thread->wait->owner_name.empty();
+    }
+    if (!names_owners_) return;
+    for (const DumpedThread* thread : threads) {
+      if (thread->id) by_id_.emplace(*thread->id, thread);
+      const auto [named, is_new] = by_name_.emplace(thread->name, thread);
+      if (!is_new) named->second = nullptr;
+    }
+  }
+
+  const DumpedThread* find(const LockWait& wait) const {
+    const DumpedThread* holder = look_up(by_lock_, std::pair(wait.lock.id, wait.kind != WaitKind::Park));
+    if (holder == nullptr && wait.owner_id) holder = look_up(by_id_, *wait.owner_id);
+    if (holder == nullptr && !wait.owner_name.empty()) holder = look_up(by_name_, wait.owner_name);
+    return holder;
+  }
+
+ private:
+  template <typename Map>
+  static const DumpedThread* look_up(const Map& map, const typename Map::key_type& key) {
+    const auto found = map.find(key);
+    return found == map.end() ? nullptr : found->second;
+  }
+
+  bool names_owners_ = false;
+  std::map<std::pair<std::uint64_t, bool>, const DumpedThread*> by_lock_;
+  std::unordered_map<std::int64_t, const DumpedThread*> by_id_;
+  std::unordered_map<std::string_view, const DumpedThread*> by_name_;  // Null for a name that repeats.
+};
+
+std::vector<ContendedLock> contended_locks(const std::vector<const DumpedThread*>& threads) {
+  const LockHolders holders(threads);
+  std::vector<ContendedLock> locks;
+  std::map<std::pair<std::uint64_t, bool>, std::size_t> places;
+  for (const DumpedThread* thread : threads) {
+    if (!thread->wait || thread->wait->lock.id == 0) continue;
+    const LockWait& wait = *thread->wait;
+    const bool is_monitor = wait.kind == WaitKind::MonitorEntry;
+    if (!is_monitor && wait.kind != WaitKind::Park) continue;
+    const DumpedThread* holder = holders.find(wait);
+    // Threads also park on conditions and queues, which nobody holds.
+    if (!is_monitor && holder == nullptr && read_stack(thread->stack, thread->state).activity != Activity::Locking) {
+      continue;
+    }
+    const auto [place, is_new] = places.try_emplace({wait.lock.id, is_monitor}, locks.size());
+    if (is_new) locks.push_back({.lock = wait.lock, .is_monitor = is_monitor, .holder = holder});
+    locks[place->second].waiters.push_back(thread);
+  }
+  std::ranges::stable_sort(locks, std::greater(), [](const ContendedLock& lock) { return lock.waiters.size(); });
+  return locks;
+}
+
+}  // namespace
+
+class ThreadGrouper::Filter {
+ public:
+  explicit Filter(const ThreadPatterns& patterns)
+      : name_(compile_thread_pattern("name", patterns.name, true)),
+        frame_(compile_thread_pattern("frame", patterns.frame, true)),
+        state_(compile_thread_pattern("state", patterns.state, false)) {}
+
+  bool matches(const DumpedThread& thread) {
+    if (state_ && !RE2::FullMatch(std::string(to_string(thread.state)), *state_)) return false;
+    if (name_ && !RE2::PartialMatch(without_secrets(thread.name), *name_)) return false;
+    return !frame_ || has_frame_.get(thread.stack, [this](Stack stack) {
+      return std::ranges::any_of(stack,
+                                 [this](const Frame& frame) { return RE2::PartialMatch(to_string(frame), *frame_); });
+    });
+  }
+
+ private:
+  std::unique_ptr<RE2> name_;
+  std::unique_ptr<RE2> frame_;
+  std::unique_ptr<RE2> state_;
+  PerStack<bool> has_frame_;
+};
+
+ThreadGrouper::ThreadGrouper(const ThreadPatterns& patterns) : filter_(std::make_unique<Filter>(patterns)) {}
+
+ThreadGrouper::~ThreadGrouper() = default;
+
+GroupedDump ThreadGrouper::group(const ThreadDump& dump) {
+  const auto matches = [this](const DumpedThread* thread) { return thread != nullptr && filter_->matches(*thread); };
+  std::vector<const DumpedThread*> threads = threads_and_mounted(dump);
+  std::vector<const DumpedThread*> matching = threads;
+  std::erase_if(matching, [&](const DumpedThread* thread) { return !matches(thread); });
+
+  for (const DumpedThread& thread : dump.reported_only) threads.push_back(&thread);
+  std::vector<ContendedLock> locks = contended_locks(threads);
+  std::erase_if(locks, [&](const ContendedLock& lock) {
+    return !matches(lock.holder) && std::ranges::none_of(lock.waiters, matches);
+  });
+  return {.dump = &dump, .matched = matching.size(), .groups = group_by_stack(matching), .locks = std::move(locks)};
+}
+
+}  // namespace dumpsleuth

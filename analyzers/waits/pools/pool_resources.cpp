@@ -1,0 +1,211 @@
+#include "analyzers/waits/pools/pool_resources.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "analyzers/waits/pools/pool_guesses.h"
+
+namespace dumpsleuth {
+namespace {
+
+class PoolResources {
+ public:
+  PoolResources(const Scene& scene, ExecutorResources& executors, WaitGraph& graph)
+      : scene_(scene), executors_(executors), graph_(graph) {
+    // Before JDK 22 a heap does not show what an unmounted virtual thread has in its frames.
+    hides_locals_ = std::any_of(scene.threads.begin(), scene.threads.end(), [](const Thread& thread) {
+      return thread.is_virtual && thread.object && thread.roots == nullptr;
+    });
+    shows_all_threads_ = scene.heap_is_whole() && !hides_locals_;
+  }
+
+  ResourceIndex add(const Pool& pool, std::span<const Custody> custodies) {
+    Resource resource{.type = pool.flavour.type,
+                      .label = label_of(pool),
+                      .object = pool.object.id(),
+                      .frees_in_time = pool.reclaims_loans,
+                      .doubts = pool.doubts,
+                      .capacity = pool.capacity,
+                      .in_use = pool.in_use,
+                      .pool = &pool};
+    std::int64_t found = pool.reserved;
+    for (const Custody& custody : custodies) found += add_custody(pool, custody, resource) ? 1 : 0;
+    account_for_rest(pool, found, resource);
+    add_creators(pool, resource);
+    return graph_.add(std::move(resource));
+  }
+
+  // A waiter on a route that has room waits for a loan of any route.
+  void share_limit(std::span<const ResourceIndex> routes) {
+    const Pool& first = *graph_.resources[routes.front()].pool;
+    Resource total{.type = first.flavour.type,
+                   .label = first.flavour.type + " (all routes)",
+                   .object = first.group,
+                   .capacity = first.group_capacity,
+                   .in_use = 0,
+                   .pool = &first,
+                   .is_all_routes = true};
+    bool is_awaited = false;
+    for (const ResourceIndex index : routes) {
+      const Resource& route = graph_.resources[index];
+      is_awaited = is_awaited || (!route.pool->is_full() && !route.pool->waiters.empty());
+      *total.in_use += route.in_use.value_or(0);
+      total.lost += route.lost;
+      total.maybe_kept += route.maybe_kept;
+      total.holders_unknown = total.holders_unknown || route.holders_unknown;
+      total.holds.insert(total.holds.end(), route.holds.begin(), route.holds.end());
+      total.behind.insert(total.behind.end(), route.behind.begin(), route.behind.end());
+      total.unheld.insert(total.unheld.end(), route.unheld.begin(), route.unheld.end());
+      total.doubts.insert(total.doubts.end(), route.doubts.begin(), route.doubts.end());
+    }
+    if (!is_awaited || !(total.capacity > 0) || total.in_use < total.capacity) return;
+    total.may_free = total.holders_unknown;
+    const ResourceIndex shared = graph_.add(std::move(total));
+    for (const ResourceIndex index : routes) {
+      Resource& route = graph_.resources[index];
+      route.counts_elsewhere = true;
+      route.is_stranded = false;
+      if (!route.pool->is_full()) awaited_instead_.emplace(index, shared);
+    }
+  }
+
+  void add_waiters(ResourceIndex index) {
+    const Pool& pool = *graph_.resources[index].pool;
+    const auto instead = awaited_instead_.find(index);
+    for (const ThreadIndex waiter : pool.waiters) {
+      const Thread& thread = scene_.threads[waiter];
+      const bool never_expires = pool.library->always_timed && pool.max_wait_ms == kNoTimeout;
+      const bool timed = thread.state == ThreadState::Unknown && thread.stack.empty() ? pool.max_wait_ms != kNoTimeout
+                                                                                      : thread.reading.timed;
+      graph_.add_wait(waiter, {.resource = instead != awaited_instead_.end() ? instead->second : index,
+                               .timed = timed && !never_expires});
+    }
+  }
+
+ private:
+  std::string label_of(const Pool& pool) const {
+    if (pool.endpoint) return pool.flavour.type + " " + *pool.endpoint;
+    if (is_address(pool.object.id())) return fmt::format("{} <{:#x}>", pool.flavour.type, pool.object.id());
+    const bool has_own_lock = pool.library->one_lock_per_pool && !pool.waiters.empty();
+    const LockWait* wait = has_own_lock ? scene_.threads[pool.waiters.front()].dumped_wait() : nullptr;
+    if (wait == nullptr || wait->lock.id == 0) return pool.flavour.type;
+    return fmt::format("{} at lock <{:#x}>", pool.flavour.type, wait->lock.id);
+  }
+
+  void doubt(Resource& resource, std::string what, std::string how_to_get) const {
+    const auto is_same = [&](const MissingEvidence& known) { return known.what == what; };
+    if (std::none_of(resource.doubts.begin(), resource.doubts.end(), is_same)) {
+      resource.doubts.push_back({std::move(what), std::move(how_to_get)});
+    }
+  }
+
+  // Returns whether the loan is accounted for.
+  bool add_custody(const Pool& pool, const Custody& custody, Resource& resource) {
+    if (custody.is_doubtful) {
+      doubt(resource, "Several threads reach the object through which a loan is held.", std::string(kTakeThreadDumps));
+    }
+    if (custody.kind == Custody::Kind::Held) {
+      resource.holds.push_back({.thread = custody.holder, .rivals = custody.rivals, .custody = &custody});
+      return true;
+    }
+    if (custody.kind == Custody::Kind::Queued) {
+      resource.behind.push_back(executors_.resource_of(custody.holder));
+      return true;
+    }
+    if (!shows_all_threads_ || pool.loans_inferred) return false;
+    ++resource.lost;
+    if (custody.kind != Custody::Kind::Lost) ++resource.maybe_kept;
+    resource.unheld.push_back(&custody);
+    if (custody.kind == Custody::Kind::Kept) {
+      doubt(resource, "Something that threads share still refers to the loans, and might yet return them.",
+            std::string(kTakeHeapDump) + "   # again in a minute: leaked loans keep their age");
+    } else if (custody.kind == Custody::Kind::Untraced) {
+      doubt(resource, "Too much refers to the loans, or too little is known of it, to show that it is all garbage.",
+            "jmap -dump:live,format=b,file=heap.hprof PID");
+    } else if (is_recent(*custody.loan)) {
+      // See doubt_hidden_loans.
+      doubt(resource, "A loan that nothing refers to was made just before the heap dump.", std::string(kTakeHeapDump));
+    }
+    return true;
+  }
+
+  bool is_recent(const Loan& loan) const {
+    constexpr std::int64_t kRecentMs = 200;
+    const std::optional<std::int64_t> now = scene_.heap->source().time_ms;
+    return now && loan.borrowed_at_ms > 0 && now > 0 && *now - *loan.borrowed_at_ms < kRecentMs;
+  }
+
+  void account_for_rest(const Pool& pool, std::int64_t found, Resource& resource) const {
+    const std::int64_t rest = std::clamp<std::int64_t>(pool.in_use.value_or(found), 0, 1'000'000) - found;
+    if (rest < 0) {
+      doubt(resource, "More objects look like loans than the pool has lent.", scene_.how_to_get(Need::Holders));
+    } else if (rest > 0 && shows_all_threads_ && !pool.loans_inferred) {
+      resource.lost += static_cast<int>(rest);  // Already collected.
+    } else if (rest > 0) {
+      resource.holders_unknown = true;
+      if (hides_locals_) {
+        doubt(resource, "A heap from before JDK 22 does not show what unmounted virtual threads hold.",
+              std::string(kListVirtualThreads));
+      } else {
+        doubt(resource, "The evidence does not show who has each of the loans.", scene_.how_to_get(Need::Holders));
+      }
+    }
+    doubt_hidden_loans(pool, resource);
+    resource.holders_unknown = resource.holders_unknown || !pool.in_use || !pool.capacity;
+    resource.may_free = resource.holders_unknown || !pool.is_full();
+  }
+
+  // A wrapper that the compiler has taken apart into registers is in no heap dump, so its loan looks lost.
+  void doubt_hidden_loans(const Pool& pool, Resource& resource) const {
+    if (resource.lost == 0) return;
+    PerStack<bool> borrows_again;
+    const auto seems_to_hold = [&](ThreadIndex t) {
+      return borrows_again.get(scene_.threads[t].stack, looks_like_second_borrow);
+    };
+    if (resource.holds.empty() && std::any_of(pool.waiters.begin(), pool.waiters.end(), seems_to_hold)) {
+      doubt(resource,
+            "A waiter's stack suggests that it has a loan, which compiled code could hide from the heap dump.",
+            std::string(kTakeThreadDumps));
+    }
+  }
+
+  void add_creators(const Pool& pool, Resource& resource) const {
+    for (const ThreadIndex creator : pool.creators) resource.holds.push_back({.thread = creator, .is_creating = true});
+    if (resource.holders_unknown || pool.is_full() || pool.waiters.empty()) return;
+
+    const bool is_being_filled =
+        pool.capacity >= 0 && *pool.in_use + std::ssize(pool.creators) >= *pool.capacity && !(pool.idle > 0);
+    const auto has_stayed = [&](ThreadIndex t) {
+      return scene_.threads[t].seen_twice && !scene_.threads[t].reading.timed;
+    };
+    // With an idle object on hand, a waiter is normally about to wake.
+    resource.is_stranded = !(pool.idle > 0) || std::all_of(pool.waiters.begin(), pool.waiters.end(), has_stayed);
+    if (is_being_filled) resource.may_free = false;
+  }
+
+  const Scene& scene_;
+  ExecutorResources& executors_;
+  WaitGraph& graph_;
+  bool hides_locals_ = false;
+  bool shows_all_threads_ = false;
+  std::map<ResourceIndex, ResourceIndex> awaited_instead_;
+};
+
+}  // namespace
+
+void add_pools(const Scene& scene, std::span<const Pool> pools, const Ownership& ownership,
+               ExecutorResources& executors, WaitGraph& graph) {
+  PoolResources resources(scene, executors, graph);
+  std::vector<ResourceIndex> added;
+  std::map<ObjectId, std::vector<ResourceIndex>> groups;
+  for (std::size_t index = 0; index < pools.size(); ++index) {
+    added.push_back(resources.add(pools[index], ownership.by_pool[index]));
+    if (pools[index].group != 0) groups[pools[index].group].push_back(added.back());
+  }
+  for (const auto& [group, routes] : groups) resources.share_limit(routes);
+  for (const ResourceIndex index : added) resources.add_waiters(index);
+}
+
+}  // namespace dumpsleuth
