@@ -85,8 +85,8 @@ void describe_files(const Evidence& evidence, Report& report) {
     report.notes.push_back(fmt::format("{} inside the thread dumps could not be read, the first at {}:{}.",
                                        counted(unread, "line"), first_unread->file, first_unread->first_unread_line));
   }
-  if (evidence.heap != nullptr) {
-    report.heap = evidence.heap->source();
+  if (evidence.latest_heap() != nullptr) {
+    report.heap = evidence.latest_heap()->source();
     report.notes.insert(report.notes.end(), report.heap->losses.begin(), report.heap->losses.end());
   }
   report.notes.insert(report.notes.end(), evidence.notes.begin(), evidence.notes.end());
@@ -96,7 +96,7 @@ void describe_files(const Evidence& evidence, Report& report) {
 
 Report analyze(const Evidence& evidence) {
   const std::vector<Series> runs = sort_into_runs(evidence);
-  Report report = analyze_run(runs.back(), evidence.heap.get());
+  Report report = analyze_run(runs.back(), evidence.latest_heap());
   for (auto run = runs.rbegin() + 1; run != runs.rend(); ++run) {
     Report earlier = analyze_run(*run, nullptr);
     if (gravity(earlier) < gravity(report)) report = std::move(earlier);

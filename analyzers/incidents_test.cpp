@@ -120,7 +120,7 @@ TEST_CASE("an hprof proves the same alone, and through a small summary without s
   }
   Evidence paired = open_evidence({incident_file(incident, "jstack.txt.gz"), hprof});
   const Finding from_hprof = analyze(paired).findings.at(0);
-  paired.heap = read_heap_json("heap.json", summary);
+  paired.heaps.back() = read_heap_json("heap.json", summary);
   const Report from_summary = analyze(paired);
   check_exact(from_summary, truth);
   CHECK(from_summary.findings.at(0).fingerprint == from_hprof.fingerprint);
@@ -136,7 +136,7 @@ TEST_CASE("MAT exports prove the same as the heap, and too few of them prove not
   const nlohmann::json truth = truth_in(incident_file("booking-deadlock", ""));
   Evidence whole = with_exports({"oql-pools.csv", "oql-pipelines.csv", "oql-thread-pipelines.csv"});
   check_exact(analyze(whole), truth);
-  whole.heap = read_heap_json("heap.json", summary_of(whole));
+  whole.heaps.back() = read_heap_json("heap.json", summary_of(whole));
   check_exact(analyze(whole), truth);
 
   const Evidence pools_only = with_exports({"oql-pools.csv"});

@@ -83,7 +83,7 @@ TEST_CASE("a cut heap says so, shows no leak, and hides no proof of the thread d
       CHECK(std::none_of(report.resources.begin(), report.resources.end(), [](auto& one) { return one.leaked > 0; }));
 
       const std::string summary = write_heap_json(*summarize_heap(both));
-      both.heap = read_heap_json("heap.json", summary);
+      both.heaps.back() = read_heap_json("heap.json", summary);
       check_honest(both, incident.whole);
       CHECK(analyze(both).certainty == from_dump);
     }

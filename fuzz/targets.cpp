@@ -69,7 +69,8 @@ void extract(const Evidence& evidence) {
   const std::string summary = write_heap_json(*summarize_heap(evidence));
   try {
     const auto heap = read_heap_json("summary", summary);
-    expect(heap->source().losses.size() == evidence.heap->source().losses.size(), "a summary keeps what was lost");
+    expect(heap->source().losses.size() == evidence.latest_heap()->source().losses.size(),
+           "a summary keeps what was lost");
   } catch (const InputError& refusal) {
     throw std::logic_error(fmt::format("a summary can be read back, but: {}", refusal.what()));
   }
@@ -101,9 +102,9 @@ void run_evidence(std::string_view input) {
   unless_refused([&] {
     const Evidence evidence = read_evidence(files_in(input));
     unless_refused([&] { analyze_and_print(evidence); });
-    if (evidence.heap == nullptr) return list_threads(evidence);
+    if (evidence.latest_heap() == nullptr) return list_threads(evidence);
     unless_refused([&] { extract(evidence); });
-    run_heap_commands(*evidence.heap, std::hash<std::string_view>()(input));
+    run_heap_commands(*evidence.latest_heap(), std::hash<std::string_view>()(input));
   });
 }
 

@@ -60,8 +60,8 @@ class EvidenceReader {
   }
 
   Evidence finish() {
-    read_heap();
-    if (evidence_.dumps.empty() && !evidence_.heap) refuse_all();
+    read_heaps();
+    if (evidence_.dumps.empty() && evidence_.heaps.empty()) refuse_all();
     if (!unrelated_.empty()) evidence_.notes.push_back(fmt::format("Left out, as no dump: {}.", some_of(unrelated_)));
     return std::move(evidence_);
   }
@@ -91,42 +91,51 @@ class EvidenceReader {
     return kind;
   }
 
-  // A file named by the user comes before a member of an archive, and a whole one before one that is cut.
-  const InputFile* choose(InputKind kind) const {
-    const InputFile* best = nullptr;
-    for (const auto& [file, file_kind] : evidence_.files) {
-      if (file_kind != kind) continue;
-      if (best != nullptr && !best->is_member && !file.is_member && best->content.view != file.content.view) {
-        throw InputError(file.name, fmt::format("is a second heap beside {}; give one of them", best->name));
-      }
-      if (best == nullptr || std::pair(file.is_member, file.is_cut) < std::pair(best->is_member, best->is_cut)) {
-        best = &file;
-      }
+  // Files named by the user come before members of an archive, and whole ones before those that are cut. Copies count
+  // once.
+  std::vector<const InputFile*> choose(InputKind kind) const {
+    const auto rank = [](const InputFile* file) { return std::pair(file->is_member, file->is_cut); };
+    std::vector<const InputFile*> best;
+    for (const EvidenceFile& entry : evidence_.files) {
+      const InputFile* file = &entry.file;
+      if (entry.kind != kind || (!best.empty() && rank(best.front()) < rank(file))) continue;
+      if (!best.empty() && rank(file) < rank(best.front())) best.clear();
+      const auto is_copy = [&](const InputFile* other) { return other->content.view == file->content.view; };
+      if (std::none_of(best.begin(), best.end(), is_copy)) best.push_back(file);
     }
     return best;
   }
 
   // An hprof holds all that a heap.json does, and that all that MAT exports do.
-  void read_heap() {
-    const InputFile* chosen = choose(InputKind::Hprof);
-    if (chosen != nullptr) {
-      evidence_.heap = open_hprof(*chosen, progress_);
-    } else if (chosen = choose(InputKind::HeapJson); chosen != nullptr) {
-      evidence_.heap = read_heap_json(chosen->name, as_text(*chosen).view);
-    } else if (!exports_.empty()) {
-      evidence_.heap = read_mat_exports(exports_, evidence_.notes);
+  void read_heaps() {
+    auto& heaps = evidence_.heaps;
+    std::vector<const InputFile*> chosen = choose(InputKind::Hprof);
+    for (const InputFile* file : chosen) heaps.push_back(open_hprof(*file, progress_));
+    if (heaps.empty()) {
+      chosen = choose(InputKind::HeapJson);
+      for (const InputFile* file : chosen) heaps.push_back(read_heap_json(file->name, as_text(*file).view));
     }
-    if (chosen != nullptr) note_other_heaps(*chosen);
+    if (!heaps.empty()) {
+      note_other_heaps(chosen);
+    } else if (!exports_.empty()) {
+      if (auto heap = read_mat_exports(exports_, evidence_.notes)) heaps.push_back(std::move(heap));
+    }
+    std::stable_sort(heaps.begin(), heaps.end(),
+                     [](const auto& a, const auto& b) { return a->source().time_ms < b->source().time_ms; });
   }
 
-  void note_other_heaps(const InputFile& chosen) {
+  void note_other_heaps(const std::vector<const InputFile*>& chosen) {
+    std::vector<std::string> used;
+    used.reserve(chosen.size());
+    for (const InputFile* file : chosen) used.push_back(file->name);
     std::vector<std::string> others;
     for (const auto& [file, kind] : evidence_.files) {
       const bool is_heap = kind != InputKind::ThreadDumps && kind != InputKind::Unrelated;
-      if (is_heap && file.name != chosen.name) others.push_back(file.name);
+      if (is_heap && std::find(used.begin(), used.end(), file.name) == used.end()) others.push_back(file.name);
     }
     if (others.empty()) return;
-    evidence_.notes.push_back(fmt::format("The heap was read from {}, and not from {}.", chosen.name, some_of(others)));
+    evidence_.notes.push_back(
+        fmt::format("The heap was read from {}, and not from {}.", some_of(used), some_of(others)));
   }
 
   [[noreturn]] void refuse_all() const {

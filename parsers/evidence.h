@@ -20,9 +20,12 @@ struct EvidenceFile {
 // Everything that was captured of one incident.
 struct Evidence {
   std::vector<EvidenceFile> files;
-  std::vector<ThreadDump> dumps;   // In the order of the files, and within a file in the order of the text.
-  std::unique_ptr<Heap> heap;      // Null when there is none.
-  std::vector<std::string> notes;  // Sentences for the reader: a file that was left out, and why.
+  std::vector<ThreadDump> dumps;             // In the order of the files, and within a file in the order of the text.
+  std::vector<std::unique_ptr<Heap>> heaps;  // Oldest first.
+  std::vector<std::string> notes;            // Sentences for the reader: a file that was left out, and why.
+
+  // Null when there is none.
+  const Heap* latest_heap() const { return heaps.empty() ? nullptr : heaps.back().get(); }
 };
 
 // What the file would be read as, judged by its first bytes. Anything else that has content is taken for ThreadDumps,

@@ -57,23 +57,32 @@ void require_every_file_in(const Run& run, const Evidence& evidence, std::string
   }
 }
 
+void require_one_jvm(std::span<const std::unique_ptr<Heap>> heaps) {
+  for (std::size_t at = 1; at < heaps.size(); ++at) {
+    if (compare_jvms(identity_of(*heaps[at - 1]), identity_of(*heaps[at])) == Kinship::Different) {
+      refuse(heaps[at - 1]->source().file, heaps[at]->source().file);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Series> sort_into_runs(const Evidence& evidence) {
+  require_one_jvm(evidence.heaps);
   if (evidence.dumps.empty()) return {{}};
-  if (evidence.dumps.size() == 1 && evidence.heap == nullptr) return {{&evidence.dumps.front()}};
+  if (evidence.dumps.size() == 1 && evidence.latest_heap() == nullptr) return {{&evidence.dumps.front()}};
 
   std::vector<Run> runs = split_into_runs(evidence.dumps);
-  if (evidence.heap != nullptr) {
-    const JvmIdentity heap = identity_of(*evidence.heap);
+  if (evidence.latest_heap() != nullptr) {
+    const JvmIdentity heap = identity_of(*evidence.latest_heap());
     std::erase_if(runs, [&](const Run& run) {
       // The latest dump may be of a kind that says less of its JVM than the first.
       return compare_jvms(run.identity, heap) == Kinship::Different ||
              (run.series.size() > 1 && compare_jvms(identity_of(*run.series.front()), heap) == Kinship::Different);
     });
-    if (runs.empty()) refuse(evidence.dumps.front().file, evidence.heap->source().file);
+    if (runs.empty()) refuse(evidence.dumps.front().file, evidence.latest_heap()->source().file);
     runs.erase(runs.begin(), runs.end() - 1);
-    require_every_file_in(runs.front(), evidence, evidence.heap->source().file);
+    require_every_file_in(runs.front(), evidence, evidence.latest_heap()->source().file);
   } else {
     const auto shorter = [](const Run& a, const Run& b) { return a.series.size() < b.series.size(); };
     const auto spans_files = [](const Run& run) { return run.series.front()->file != run.series.back()->file; };

@@ -80,7 +80,7 @@ void keep_roots(const Heap& heap, const RecordingHeap& recorder, FactHeap& facts
 }  // namespace
 
 std::unique_ptr<FactHeap> summarize_heap(const Evidence& evidence) {
-  const Heap& heap = *evidence.heap;
+  const Heap& heap = *evidence.latest_heap();
   auto facts = std::make_unique<FactHeap>();
   facts->edit_source() = heap.source();
   const RecordingHeap recorder(heap, *facts);

@@ -204,7 +204,8 @@ TEST_CASE("a cut stream is marked in what is read from it") {
     return unpacked(bytes.substr(0, bytes.size() - 4));
   };
   CHECK(read_evidence(cut_short(one_thread)).dumps.at(0).is_cut);
-  CHECK(read_evidence(cut_short("pool,notEmpty,maxTotal,\n0x100,0x110,8,\n")).heap->source().losses.size() == 1);
+  CHECK(read_evidence(cut_short("pool,notEmpty,maxTotal,\n0x100,0x110,8,\n")).latest_heap()->source().losses.size() ==
+        1);
 }
 
 }  // namespace dumpsleuth

@@ -90,7 +90,7 @@ Evidence joined(std::vector<Evidence> parts) {
     std::move(part.files.begin(), part.files.end(), std::back_inserter(whole.files));
     std::move(part.dumps.begin(), part.dumps.end(), std::back_inserter(whole.dumps));
     std::move(part.notes.begin(), part.notes.end(), std::back_inserter(whole.notes));
-    if (part.heap) whole.heap = std::move(part.heap);
+    std::move(part.heaps.begin(), part.heaps.end(), std::back_inserter(whole.heaps));
   }
   auto& dumps = whole.dumps;
   if (std::all_of(dumps.begin(), dumps.end(), [](const ThreadDump& dump) { return dump.epoch_seconds.has_value(); })) {
@@ -173,7 +173,7 @@ class Triage {
     if (std::none_of(files.begin(), files.end(), is_export)) return false;
     Evidence evidence;
     failure_of({}, [&] { evidence = read_evidence(files); });
-    return evidence.dumps.empty() && evidence.heap && evidence.heap->source().format == "mat";
+    return evidence.dumps.empty() && evidence.latest_heap() && evidence.latest_heap()->source().format == "mat";
   }
 
   static Survey skipped(const std::string& name) { return {.settled = {.skipped = {{"not a dump", name}}}}; }
@@ -191,8 +191,9 @@ class Triage {
       return skipped(file.name);
     }
     const Evidence& evidence = *piece.evidence;
-    JvmIdentity identity = evidence.heap ? identity_of(*evidence.heap) : identity_of(evidence.dumps.back());
-    piece.is_damaged = evidence.heap && !evidence.heap->source().losses.empty();
+    JvmIdentity identity =
+        evidence.latest_heap() ? identity_of(*evidence.latest_heap()) : identity_of(evidence.dumps.back());
+    piece.is_damaged = evidence.latest_heap() && !evidence.latest_heap()->source().losses.empty();
     if (files_in_folder > kFilesHeldOpen) {
       // Should this fail, the file may yet be of use beside others. A page would be left over if it is.
       if (!settings_.save_page && !is_heap(piece)) failure_of({}, [&] { piece.alone = analysed(evidence); });

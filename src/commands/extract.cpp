@@ -12,12 +12,12 @@ namespace dumpsleuth {
 int run_extract(const ExtractOptions& options) {
   const Output output(options.output, options.files);
   const Evidence evidence = open_evidence(options.files, progress_bar());
-  if (!evidence.heap) {
+  if (!evidence.latest_heap()) {
     throw InputError(options.files.back(), "has no heap to extract from; give an hprof or MAT exports as well");
   }
   output.write(write_heap_json(*summarize_heap(evidence)));
   for (const std::string& note : evidence.notes) print_diagnostic(note);
-  for (const std::string& loss : evidence.heap->source().losses) print_diagnostic(loss);
+  for (const std::string& loss : evidence.latest_heap()->source().losses) print_diagnostic(loss);
   return kExitClean;
 }
 

@@ -27,8 +27,8 @@ class OpenHeaps {
  public:
   const Heap& open(const std::string& path) {
     const Evidence& evidence = evidence_.emplace_back(open_evidence({path}, progress_bar()));
-    if (!evidence.heap) throw InputError(path, "is a thread dump; this command needs an hprof or a heap.json");
-    const Heap& heap = *evidence.heap;
+    if (!evidence.latest_heap()) throw InputError(path, "is a thread dump; this command needs an hprof or a heap.json");
+    const Heap& heap = *evidence.latest_heap();
     about_.notes.insert(about_.notes.end(), evidence.notes.begin(), evidence.notes.end());
     for (const std::string& loss : heap.source().losses) {
       about_.notes.push_back(fmt::format("{}: {} What it lacks is not counted.", heap.source().file, loss));
