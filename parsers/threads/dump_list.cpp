@@ -18,9 +18,13 @@ void DumpList::add_thread(ThreadEntry entry, ThreadDump& dump) {
     throw InputError(file_name_, fmt::format("a stack is deeper than the limit of {} frames", limits::kFramesPerStack));
   }
   entry.thread.stack = stacks_.take();
-  if (!entry.is_java && entry.thread.stack.empty()) return;
   if (++thread_count_ > limits::kThreadsPerFile) {
     throw InputError(file_name_, fmt::format("more threads than the limit of {} in one file", limits::kThreadsPerFile));
+  }
+  if (const DumpedThread& thread = entry.thread; !entry.is_java && thread.stack.empty()) {
+    if (!thread.name.empty())
+      dump.vm_threads.push_back({thread.name, thread.native_id, thread.cpu_ms, thread.age_seconds});
+    return;
   }
   std::vector<DumpedThread>& threads = entry.is_mounted ? dump.mounted : dump.threads;
   threads.push_back(settle(std::move(entry)));
@@ -34,6 +38,8 @@ void DumpList::add_dump(ThreadDump dump) {
   if (dumps_.size() == limits::kDumpsPerFile) {
     throw InputError(file_name_, fmt::format("more dumps than the limit of {} in one file", limits::kDumpsPerFile));
   }
+  // Every JVM has daemons, so a form that marks them marks some.
+  dump.shows_daemons = dump.shows_daemons || std::ranges::any_of(dump.threads, &DumpedThread::daemon);
   settle_monitors(dump.threads);
   settle_monitors(dump.mounted);
   dump.threads.shrink_to_fit();

@@ -75,6 +75,11 @@ inline std::optional<std::uint64_t> hex_at(std::string_view text) {
   return take_integer<std::uint64_t>(text, 16);
 }
 
+// Hexadecimal after "0x", otherwise decimal.
+inline std::optional<std::int64_t> number_at(std::string_view text) {
+  return skip(text, "0x") ? take_integer<std::int64_t>(text, 16) : integer_at(text);
+}
+
 // HotSpot prints fractions in the process's locale, so the mark may be a comma.
 inline std::optional<double> decimal_at(std::string_view text) {
   const auto whole = take_integer<std::uint64_t>(text);

@@ -52,6 +52,8 @@ class ActuatorListener final : public JsonListener {
     if (key == "threadName") thread.name = list_.storage().keep(value);
     if (key == "threadId") thread.id = integer_at(value);
     if (key == "threadState") thread.state = parse_state(value);
+    if (key == "blockedCount") thread.blocked_count = integer_at(value);
+    if (key == "waitedCount") thread.waited_count = integer_at(value);
     if (key == "daemon") thread.daemon = value == "true";
     if (key == "lockName") entry_.wait(0).lock = parse_lock(value, list_.storage());
     if (key == "lockOwnerName") entry_.wait(0).owner_name = list_.storage().keep(value);

@@ -120,7 +120,8 @@ std::optional<ThreadEntry> read_hotspot_header(std::string_view line, DumpStorag
     } else if (skip(word, "tid=")) {
       thread.vm_address = hex_at(word).value_or(0);
       has_address = word.starts_with("0x");
-    } else if (word.starts_with("nid=")) {
+    } else if (skip(word, "nid=")) {
+      if (const auto number = number_at(word); number != 0) thread.native_id = number;
       has_native_id = true;
     } else if ((has_address || has_native_id) && !contains(word, "=")) {
       read_os_state(rest, entry);

@@ -46,7 +46,7 @@ bool DeadlockReport::read_line(std::string_view line, std::uint32_t number, Dump
 bool DeadlockReport::read_summary_line(std::string_view line, std::uint32_t number, DumpStorage& storage) {
   if (line.ends_with("\":")) {
     const auto name = take_quoted(line);
-    if (name) listed_.push_back({.name = *name, .line = number});
+    if (name) listed_.push_back({.name = *name, .reported_deadlocked = true, .line = number});
     return name.has_value();
   }
   if (listed_.empty()) return false;
@@ -78,7 +78,9 @@ void DeadlockReport::apply_to(ThreadDump& dump) const {
     if (named == by_name.end()) {
       dump.reported_only.push_back(listed);
       dump.reported_only.back().stack_is_cut = true;
-    } else if (DumpedThread* thread = named->second; thread != nullptr && !thread->wait) {
+    } else if (DumpedThread* thread = named->second; thread != nullptr) {
+      thread->reported_deadlocked = true;
+      if (thread->wait) continue;
       thread->wait = listed.wait;
       std::erase_if(thread->held, [&](const HeldLock& held) { return held.lock.id == listed.wait->lock.id; });
     }
