@@ -9,6 +9,7 @@
 #include "parsers/heap_json/heap_json.h"
 #include "parsers/hprof/open_hprof.h"
 #include "parsers/mat/read_mat_exports.h"
+#include "parsers/process/read_process_samples.h"
 #include "parsers/threads/read_thread_dumps.h"
 
 namespace dumpsleuth {
@@ -84,8 +85,10 @@ class EvidenceReader {
     if (kind == InputKind::MatExport) exports_.push_back({file.name, text, file.is_cut});
     if (kind != InputKind::ThreadDumps) return kind;
 
+    const std::vector<ProcessSample> samples = read_process_samples(file.name, text.view);
+    evidence_.samples.insert(evidence_.samples.end(), samples.begin(), samples.end());
     std::vector<ThreadDump> dumps = read_thread_dumps(file.name, text);
-    if (dumps.empty()) return InputKind::Unrelated;
+    if (dumps.empty()) return samples.empty() ? InputKind::Unrelated : InputKind::ProcessSamples;
     if (file.is_cut) dumps.back().is_cut = true;
     std::move(dumps.begin(), dumps.end(), std::back_inserter(evidence_.dumps));
     return kind;
@@ -130,7 +133,7 @@ class EvidenceReader {
     for (const InputFile* file : chosen) used.push_back(file->name);
     std::vector<std::string> others;
     for (const auto& [file, kind] : evidence_.files) {
-      const bool is_heap = kind != InputKind::ThreadDumps && kind != InputKind::Unrelated;
+      const bool is_heap = kind == InputKind::Hprof || kind == InputKind::HeapJson || kind == InputKind::MatExport;
       if (is_heap && std::find(used.begin(), used.end(), file.name) == used.end()) others.push_back(file.name);
     }
     if (others.empty()) return;
@@ -141,6 +144,9 @@ class EvidenceReader {
   [[noreturn]] void refuse_all() const {
     for (const EvidenceFile& entry : evidence_.files) {
       if (!entry.file.damage.empty()) throw InputError("no usable dump", entry.file.damage);
+    }
+    if (!evidence_.samples.empty()) {
+      throw UnrelatedInput(evidence_.samples.front().file, "has no stacks; give a thread dump beside it");
     }
     if (!exports_.empty()) {
       throw UnrelatedInput(

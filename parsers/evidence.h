@@ -6,11 +6,12 @@
 
 #include "parsers/heap/heap.h"
 #include "parsers/input/input_file.h"
+#include "parsers/process/process_sample.h"
 #include "parsers/threads/thread_dump.h"
 
 namespace dumpsleuth {
 
-enum class InputKind : std::uint8_t { ThreadDumps, Hprof, HeapJson, MatExport, Unrelated };
+enum class InputKind : std::uint8_t { ThreadDumps, Hprof, HeapJson, MatExport, ProcessSamples, Unrelated };
 
 struct EvidenceFile {
   InputFile file;
@@ -22,6 +23,7 @@ struct Evidence {
   std::vector<EvidenceFile> files;
   std::vector<ThreadDump> dumps;             // In the order of the files, and within a file in the order of the text.
   std::vector<std::unique_ptr<Heap>> heaps;  // Oldest first.
+  std::vector<ProcessSample> samples;        // Ordered as `dumps` is.
   std::vector<std::string> notes;            // Sentences for the reader: a file that was left out, and why.
 
   // Null when there is none.
