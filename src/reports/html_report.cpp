@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::size_t kHtmlPools = 20;
 constexpr std::size_t kHtmlFindings = 20;
+constexpr std::size_t kHtmlLines = 50;
 constexpr std::size_t kHtmlGroups = 2000;
 
 struct BarPart {
@@ -50,7 +51,8 @@ class HtmlReport {
     timeline();
     threads();
     out_ += element("h2", "Input files") + html_table(inputs_table(document_));
-    for (const std::string& note : report_.notes) out_ += element("p", note);
+    for (const std::string& note : first_lines(document_, report_.notes, kHtmlLines, "note"))
+      out_ += element("p", note);
     return html_page(report_title(report_), out_);
   }
 
@@ -60,7 +62,8 @@ class HtmlReport {
         report_.findings.empty() ? "healthy" : to_string(severity_of(report_.findings[0].kind));
     out_ += element("span", headline(report_.verdict, report_.certainty), fmt::format("badge {}", tone));
     out_ += element("h1", report_.summary);
-    for (const std::string& symptom : report_.symptoms) out_ += element("p", symptom);
+    for (const std::string& symptom : first_lines(document_, report_.symptoms, kHtmlLines, "symptom"))
+      out_ += element("p", symptom);
   }
 
   void graph() {
@@ -126,7 +129,8 @@ class HtmlReport {
     out_ += fmt::format("<li><b>{}.</b> {}\n", markup_escaped(item.topic), markup_escaped(item.text));
     if (!item.details.empty()) {
       out_ += R"(<ul class="details">)";
-      for (const std::string& detail : item.details) out_ += element("li", detail);
+      for (const std::string& detail : first_lines(document_, item.details, kHtmlLines, "line"))
+        out_ += element("li", detail);
       out_ += "</ul>";
     }
     out_ += fmt::format(R"(<div class="sources faint">{}</div></li>)", sources(item.citation));

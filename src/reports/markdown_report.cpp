@@ -63,11 +63,11 @@ class MarkdownReport {
     findings();
     if (report_.dumps.size() > 1) {
       section("##", "Timeline");
-      out_ += markdown_table(timeline_table(in_time_order(report_.dumps)));
+      table(timeline_table(in_time_order(report_.dumps)), "dump");
     }
     section("##", "Input files");
-    out_ += markdown_table(inputs_table(document_));
-    for (const std::string& note : report_.notes) paragraph(note);
+    table(inputs_table(document_), "file");
+    for (const std::string& note : first_lines(document_, report_.notes, kMarkdownRows, "note")) paragraph(note);
     return out_ + "Written by dumpsleuth " DUMPSLEUTH_VERSION ".\n";
   }
 
@@ -76,6 +76,13 @@ class MarkdownReport {
 
   void paragraph(std::string_view text) {
     if (!text.empty()) out_ += markdown_escaped(text) + "\n\n";
+  }
+
+  void table(Table rows, std::string_view noun) {
+    const std::size_t left_out = rows.rows.size() - shown_count(document_, rows.rows.size(), kMarkdownRows);
+    rows.rows.resize(rows.rows.size() - left_out);
+    out_ += markdown_table(rows);
+    if (left_out > 0) paragraph(and_more(left_out, noun));
   }
 
   void graph() {
@@ -87,7 +94,8 @@ class MarkdownReport {
 
   void impact() {
     section("##", "Impact");
-    for (const std::string& symptom : report_.symptoms) paragraph(symptom);
+    for (const std::string& symptom : first_lines(document_, report_.symptoms, kMarkdownRows, "symptom"))
+      paragraph(symptom);
     paragraph(thread_census(report_));
     const std::vector<ThreadGroup> groups = busy_groups(report_);
     const std::size_t shown = shown_count(document_, groups.size(), kMarkdownRows);
@@ -145,7 +153,9 @@ class MarkdownReport {
     const std::string marker = fmt::format("{}. ", number);
     const std::string margin(marker.size(), ' ');
     out_ += fmt::format("{}**{}.** {}\n", marker, markdown_escaped(item.topic), markdown_escaped(item.text));
-    for (const std::string& detail : item.details) out_ += fmt::format("{}- {}\n", margin, markdown_escaped(detail));
+    for (const std::string& detail : first_lines(document_, item.details, kMarkdownRows, "line")) {
+      out_ += fmt::format("{}- {}\n", margin, markdown_escaped(detail));
+    }
 
     const std::string command = check_command(document_, item.citation);
     std::vector<std::string> sources;

@@ -162,6 +162,17 @@ std::size_t shown_count(const Document& document, std::size_t count, std::size_t
   return document.verbose || count <= most + 1 ? count : most;
 }
 
+std::string and_more(std::size_t count, std::string_view noun) {
+  return fmt::format("And {}.", counted(count, fmt::format("more {}", noun)));
+}
+
+std::vector<std::string> first_lines(const Document& document, std::span<const std::string> lines, std::size_t most,
+                                     std::string_view noun) {
+  std::vector<std::string> shown(lines.begin(), lines.begin() + shown_count(document, lines.size(), most));
+  if (shown.size() < lines.size()) shown.push_back(and_more(lines.size() - shown.size(), noun));
+  return shown;
+}
+
 PoolListing list_pools(const Document& document, std::size_t most) {
   const auto& resources = document.report.resources;
   std::vector<bool> is_troubled(resources.size());

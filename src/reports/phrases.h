@@ -42,6 +42,13 @@ std::vector<std::string> lines_of(std::string_view text);
 // How many of `count` items to show. One more than `most` takes no more room than saying that it was left out.
 std::size_t shown_count(const Document& document, std::size_t count, std::size_t most);
 
+// "And 3 more lines."
+std::string and_more(std::size_t count, std::string_view noun);
+
+// The lines to show, and one that says how many were left out.
+std::vector<std::string> first_lines(const Document& document, std::span<const std::string> lines, std::size_t most,
+                                     std::string_view noun);
+
 // The pools worth a row, those in trouble first.
 struct PoolListing {
   std::vector<ResourceIndex> pools;

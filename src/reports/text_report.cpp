@@ -58,7 +58,7 @@ class TextReport {
     const std::size_t shown = shown_count(document_, items.size(), most);
     std::for_each_n(items.begin(), shown, write);
     if (shown == items.size()) return;
-    line(lead, fmt::format("And {}.", counted(items.size() - shown, fmt::format("more {}", noun))));
+    line(lead, and_more(items.size() - shown, noun));
     has_left_out_ = true;
   }
 
