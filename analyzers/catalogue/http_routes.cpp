@@ -13,10 +13,10 @@ namespace dumpsleuth {
 namespace {
 
 std::optional<std::string> url_of(const JavaObject& host) {
-  const std::optional<std::string> name = host.first_of({"hostname", "host.name"}).text();
+  const std::optional<std::string> name = host.first_of({"hostname", "host.name"}).text(TextKind::Host);
   if (!name) return std::nullopt;
   const std::int64_t port = host.first_of({"port", "host.port"}).integer().value_or(-1);
-  return fmt::format("{}://{}{}", host["schemeName"].text().value_or("http"), *name,
+  return fmt::format("{}://{}{}", host["schemeName"].text(TextKind::Scheme).value_or("http"), *name,
                      port < 0 ? "" : fmt::format(":{}", port));
 }
 
@@ -75,8 +75,8 @@ std::unordered_map<ObjectId, Pool*> routes_by_part(std::span<Pool> routes) {
 std::string route_key(const JavaObject& route) {
   std::string key =
       fmt::format("{} {} {} {} {} {}", route_url(route).value_or(std::to_string(route.id())),
-                  route["targetName.host.name"].text().value_or(""), is_set(route["secure"]), route["tunnelled"].id(),
-                  route["layered"].id(), host_name(route["localAddress"]).value_or(""));
+                  route["targetName.host.name"].text(TextKind::Host).value_or(""), is_set(route["secure"]),
+                  route["tunnelled"].id(), route["layered"].id(), host_name(route["localAddress"]).value_or(""));
   for (const JavaObject& proxy : elements_of(route["proxyChain"]).items) key += " " + url_of(proxy).value_or("?");
   return key;
 }

@@ -18,8 +18,9 @@ PoolFlavour jdbc_flavour(std::string_view type, PoolSettings settings, std::stri
 
 std::optional<std::string> jdbc_endpoint(const JavaObject& source, const JavaObject& name) {
   const std::optional<std::string> url =
-      source.first_of({"jdbcUrl", "url", "connectionString", "connectionUri", "_connectUri"}).text();
-  return url ? url->substr(0, url->find_first_of("?;")) : name.text();
+      source.first_of({"jdbcUrl", "url", "connectionString", "connectionUri", "_connectUri"}).text(TextKind::Url);
+  const std::optional<std::string> configured_name = name.text(TextKind::PoolName);
+  return url ? url : configured_name;
 }
 
 }  // namespace dumpsleuth

@@ -36,8 +36,7 @@ PoolFlavour jedis_flavour(std::string_view type, std::string_view set_wait_limit
 std::string jedis_version_of(const JavaObject& jar) {
   constexpr std::string_view kStem = "jedis-";
   constexpr std::string_view kExtension = ".jar";
-  const std::string path = jar.first_of({"pathFromRoot", "name"}).text().value_or("");
-  const std::string name = path.substr(path.find_last_of("/\\") + 1);
+  const std::string name = jar.first_of({"pathFromRoot", "name"}).text(TextKind::JarPath).value_or("");
   if (!name.starts_with(kStem) || !name.ends_with(kExtension)) return "";
   return name.substr(kStem.size(), name.size() - kStem.size() - kExtension.size());
 }

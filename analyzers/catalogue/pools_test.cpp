@@ -73,7 +73,7 @@ TEST_CASE("a pool is read by its fields whatever its classes are called, and onl
 
   const std::vector<Pool> pools = heap.pools();
   REQUIRE(pools.size() == 1);
-  CHECK(pools[0].endpoint == "jdbc:mysql://***@db/shop");
+  CHECK(pools[0].endpoint == "jdbc:mysql://db");
   CHECK(pools[0].capacity == 2);
   CHECK(pools[0].in_use == 1);
   CHECK(pools[0].idle == 1);

@@ -1,5 +1,7 @@
 #include "analyzers/catalogue/reading.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "analyzers/java/names.h"
@@ -66,10 +68,11 @@ std::int64_t threads_in(const Scene& scene, std::initializer_list<Call> calls, c
 }
 
 std::optional<std::string> key_endpoint(const JavaObject& key) {
-  if (key.is_a("java.lang.String")) return key.text();
-  if (key.is_a("java.lang.Enum")) return enum_name(key);
-  const std::optional<std::int64_t> number = key.is_a("java.lang.Number") ? key.integer() : std::nullopt;
-  return number ? std::to_string(*number) : host_and_port(key);
+  if (!key) return std::nullopt;
+  std::optional<std::string> endpoint = key.is_a("java.lang.Enum") ? enum_name(key) : key.text(TextKind::PoolKey);
+  if (!endpoint) endpoint = host_and_port(key);
+  if (endpoint) return endpoint;
+  return is_address(key.id()) ? fmt::format("key <{:#x}>", key.id()) : fmt::format("key {}", key.id() - kFirstMadeUpId);
 }
 
 bool starts_in(Stack stack, std::initializer_list<Call> calls) {

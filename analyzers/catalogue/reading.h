@@ -37,7 +37,7 @@ void set_in_use(Pool& pool, std::optional<std::int64_t> count);
 // The number of threads that are in one of the calls with the object among its locals.
 std::int64_t threads_in(const Scene& scene, std::initializer_list<Call> calls, const JavaObject& object);
 
-// What a keyed pool's key says of where its objects lead: an address, a name, a constant or a number.
+// A keyed pool's key, if it is an endpoint or an enum constant. Any other may be a login, so it gets a label.
 std::optional<std::string> key_endpoint(const JavaObject& key);
 
 // Whether the innermost frame is one of the calls.

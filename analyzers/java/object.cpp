@@ -42,10 +42,12 @@ std::optional<std::int64_t> JavaObject::count() const {
   return number >= INT32_MIN && number <= INT32_MAX ? number : std::nullopt;
 }
 
-std::optional<std::string> JavaObject::text() const {
+std::optional<std::string> JavaObject::text(TextKind kind) const {
   const std::optional<std::string> content = *this ? heap_->text(id()) : std::nullopt;
   if (!content) return std::nullopt;
-  return without_secrets(*content);
+  std::optional<std::string> allowed = allowed_text(kind, *content);
+  if (allowed) heap_->allow_text(id(), *allowed);
+  return kind == TextKind::ThreadName ? without_personal_data(*content) : allowed;
 }
 
 std::string_view JavaObject::class_name() const {

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "analyzers/privacy/allowed_text.h"
 #include "parsers/heap/heap.h"
 
 namespace dumpsleuth {
@@ -37,8 +38,9 @@ class JavaObject {
   std::optional<std::int64_t> integer() const;
   // The same if it fits a Java int, as every real count does. Sums and differences of these cannot overflow.
   std::optional<std::int64_t> count() const;
-  // A string's content, without secrets.
-  std::optional<std::string> text() const;
+  // What a string of that kind may tell (see allowed_text), which is also what heap.json keeps of it. Only a thread's
+  // name comes whole, but for secrets and personal data, though heap.json keeps just its stem.
+  std::optional<std::string> text(TextKind kind) const;
 
   const HeapClass* type() const { return *this ? heap_->class_of(id()) : nullptr; }
   // Empty when unknown.

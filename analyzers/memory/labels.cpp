@@ -23,7 +23,7 @@ std::string where_local(const GcRoot& root) { return root.frame != nullptr ? " i
 ObjectLabel label_of(const Heap& heap, ObjectId object) {
   const JavaObject java(heap, object);
   ObjectLabel label{.id = object, .class_name = std::string(java.class_name())};
-  if (java.is_a("java.lang.Thread")) label.thread = java["name"].text();
+  if (java.is_a("java.lang.Thread")) label.thread = java["name"].text(TextKind::ThreadName);
   if (label.class_name.empty() || label.class_name == "java.lang.Class") {
     const std::optional<ObjectDetails> details = heap.contents()->details(object, 0);
     label.is_class = details && details->represents != nullptr;

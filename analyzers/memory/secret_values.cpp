@@ -5,8 +5,9 @@
 namespace dumpsleuth {
 
 bool announces_a_secret(const JavaObject& key) {
-  std::optional<std::string> name = key.text();
-  if (!name) name = key.first_of({"name", "str", "key"}).text();  // An enum, an environment variable, an option.
+  const auto content = [](const JavaObject& string) { return string ? string.heap().text(string.id()) : std::nullopt; };
+  std::optional<std::string> name = content(key);
+  if (!name) name = content(key.first_of({"name", "str", "key"}));  // An enum, an environment variable, an option.
   return name && names_a_secret(*name);
 }
 

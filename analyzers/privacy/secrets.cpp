@@ -37,7 +37,9 @@ std::string spaced_words(std::string_view name) {
 bool names_a_secret_value(std::string_view name) {
   if (names_a_secret(name)) return true;
   const std::string words = spaced_words(name);
-  constexpr std::array<std::string_view, 6> kEndings{" key ", " auth ", " sig ", " signature ", " pw ", "sessionid "};
+  constexpr auto kEndings =
+      std::to_array<std::string_view>({" key ", " auth ", " sig ", " signature ", " pw ", "session ", "sessionid ",
+                                       "session id ", "sessid ", " sess ", " sid "});
   return std::any_of(kEndings.begin(), kEndings.end(), [&](std::string_view last) { return words.ends_with(last); });
 }
 
@@ -154,7 +156,75 @@ void mask_shapes(std::string& text) {
   }
 }
 
+void mask_email_addresses(std::string& text) {
+  if (!has_part(text, {"@", "%40"})) return;
+  // At the start of a thread's name, the words before the last hyphen are its pool's: "imap-sync-ann@example.com".
+  static const RE2 address(
+      R"re((^(?:[A-Za-z0-9]+-)+)?[\w.+'%\x80-\xff-]+(?:@|%40)(?:[\w\x80-\xff-]+\.)+[A-Za-z]{2,})re", RE2::Latin1);
+  RE2::GlobalReplace(&text, address, std::string("\\1").append(kMask));
+}
+
+void mask_session_ids(std::string& text) {
+  static const std::string rewrite = std::string("\\1").append(kMask);
+  if (has_part(text, {"sess", "Sess", "SESS"})) {
+    // A word after "session" is left alone; an id has a digit in its first part, or is longer than words are.
+    static const RE2 announced(
+        R"re(((?i:sess(?:ions?)?[ _-]?(?:id)?)[ _/:#'"(\[{-]+)()re"
+        R"re((?:[A-Za-z]{7,}\d|\d[A-Za-z0-9]{7}|[A-Za-z]{1,6}\d[A-Za-z0-9]{6}|[A-Za-z]{24})[A-Za-z0-9]*|)re"
+        R"re([0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}))re",
+        [] {
+          RE2::Options options(RE2::Latin1);
+          options.set_longest_match(true);
+          return options;
+        }());
+    RE2::GlobalReplace(&text, announced, rewrite);
+  }
+  constexpr std::size_t kBareIdDigits = 32;
+  constexpr std::string_view kHexDigits = "0123456789abcdefABCDEF";
+  if (text.size() < kBareIdDigits) return;
+  mask_each(text, kHexDigits, [&](std::string_view all, std::size_t at) -> std::optional<Extent> {
+    if (at > 0 && std::isxdigit(static_cast<unsigned char>(all[at - 1])) != 0) return {};
+    const std::size_t end = std::min(all.find_first_not_of(kHexDigits, at), all.size());
+    return end - at >= kBareIdDigits ? std::optional(Extent{at, end}) : std::nullopt;
+  });
+}
+
+bool has_luhn_check_digit(std::string_view digits) {
+  int sum = 0;
+  for (std::size_t place = 0; place < digits.size(); ++place) {
+    const int value = (digits[digits.size() - 1 - place] - '0') * (place % 2 == 1 ? 2 : 1);
+    sum += value / 10 + value % 10;
+  }
+  return sum % 10 == 0;
+}
+
+// The card number that starts at `begin`, in one piece or in groups of four or more.
+std::optional<Extent> card_number(std::string_view text, std::size_t begin) {
+  const auto is_digit_at = [&](std::size_t at) { return at < text.size() && text[at] >= '0' && text[at] <= '9'; };
+  if (begin > 0 && is_digit_at(begin - 1)) return {};
+  std::string digits;
+  for (std::size_t at = begin; digits.size() < 19; ++at) {
+    const std::size_t group = at;
+    while (is_digit_at(at)) digits += text[at++];
+    if (at - group < 4) break;
+    if (digits.size() == 16 || (digits.size() >= 13 && digits.size() <= 19 && has_luhn_check_digit(digits))) {
+      return Extent{begin, at};
+    }
+    if (at == text.size() || !has_part(" -+", {text.substr(at, 1)})) break;
+  }
+  return {};
+}
+
 }  // namespace
+
+std::string without_personal_data(std::string_view text) {
+  std::string clean = without_secrets(text);
+  mask_email_addresses(clean);
+  mask_session_ids(clean);
+  // No card starts with 1, as times in milliseconds do.
+  mask_each(clean, "23456", card_number);
+  return clean;
+}
 
 std::string without_secrets(std::string_view text) {
   std::string clean(text);

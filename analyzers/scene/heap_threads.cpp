@@ -60,7 +60,7 @@ VirtualState virtual_state(const JavaObject& thread, const VirtualStates& states
 }
 
 Thread read_thread(const JavaObject& object, const HeapThread* roots) {
-  return {.name = object["name"].text().value_or(""),
+  return {.name = object["name"].text(TextKind::ThreadName).value_or(""),
           .id = object["tid"].integer(),
           .stack = roots != nullptr ? roots->stack : Stack(),
           .object = object,

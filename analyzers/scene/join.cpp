@@ -5,6 +5,7 @@
 
 #include "analyzers/java/frames.h"
 #include "analyzers/privacy/secrets.h"
+#include "analyzers/privacy/thread_names.h"
 #include "analyzers/scene/heap_threads.h"
 #include "analyzers/scene/series.h"
 #include "analyzers/scene/sockets.h"
@@ -36,7 +37,7 @@ const ThreadDump* main_dump(std::span<const ThreadDump* const> series) {
 }
 
 Thread from_dump(const ThreadDump& dump, const DumpedThread& dumped) {
-  return {.name = without_secrets(dumped.name),
+  return {.name = without_personal_data(dumped.name),
           .id = dumped.id,
           .state = dumped.state,
           .stack = dumped.stack,
@@ -55,7 +56,7 @@ std::vector<Thread> read_dumped_threads(const ThreadDump& main, std::span<const 
     if (dumped.is_virtual && dumped.id) {
       const auto [entry, is_new] = virtual_by_id.emplace(*dumped.id, threads.size());
       if (!is_new) {
-        if (threads[entry->second].name.empty()) threads[entry->second].name = without_secrets(dumped.name);
+        if (threads[entry->second].name.empty()) threads[entry->second].name = without_personal_data(dumped.name);
         return;
       }
     }
@@ -82,7 +83,8 @@ void merge_into(Thread& thread, const Thread& dumped) {
   thread.dumped = dumped.dumped;
   thread.is_carrier = thread.is_carrier || dumped.is_carrier;
   if (!thread.id) thread.id = dumped.id;
-  if (thread.name.empty()) thread.name = dumped.name;
+  // heap.json has only the stem of a name.
+  if (thread.name.empty() || thread.name == thread_name_stem(dumped.name)) thread.name = dumped.name;
   if (thread.stack.empty()) {
     thread.stack = dumped.stack;
   } else if (!thread.is_carrier) {
@@ -108,6 +110,7 @@ std::vector<Thread> merge(const Scene& scene, std::vector<Thread> dumped_threads
     partners.reserve(dumped_threads.size());
     for (const Thread& thread : dumped_threads) {
       partners.push_back(finder.find({thread.id, thread.dumped->vm_address, thread.name}));
+      if (!partners.back()) partners.back() = finder.find({thread.id, 0, thread_name_stem(thread.name)});
     }
   }
   std::vector<int> claims(in_heap.size());

@@ -1,14 +1,21 @@
 #include "analyzers/scene/same_jvm.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "analyzers/java/object.h"
-#include "analyzers/privacy/secrets.h"
+#include "analyzers/privacy/thread_names.h"
 
 namespace dumpsleuth {
 namespace {
 
-std::size_t hash_of_name(std::string_view name) { return name.empty() ? 0 : std::hash<std::string_view>{}(name); }
+// Only the stem is the same in every capture: heap.json has no more, a task renames its thread, and JDK 8 cuts a long
+// name. Beyond ASCII, a thread dump has the platform's encoding and a heap Unicode, so such names say nothing.
+std::size_t hash_of_name(std::string_view name) {
+  const std::string stem = thread_name_stem(name);
+  const bool is_ascii = std::none_of(stem.begin(), stem.end(), [](unsigned char c) { return c > 0x7F; });
+  return stem.empty() || !is_ascii ? 0 : std::hash<std::string>{}(stem);
+}
 
 struct Votes {
   int agree = 0;
@@ -26,7 +33,7 @@ JvmIdentity identity_of(const ThreadDump& dump) {
   JvmIdentity identity{.pid = dump.pid};
   for (const DumpedThread& thread : dump.threads) {
     if (thread.is_virtual) continue;
-    identity.threads.push_back({hash_of_name(without_secrets(thread.name)), thread.id, thread.vm_address});
+    identity.threads.push_back({hash_of_name(thread.name), thread.id, thread.vm_address});
   }
   return identity;
 }
@@ -35,7 +42,8 @@ JvmIdentity identity_of(const Heap& heap) {
   JvmIdentity identity;
   for (const HeapThread& roots : heap.threads()) {
     const JavaObject thread(heap, roots.object);
-    identity.threads.push_back({hash_of_name(thread["name"].text().value_or("")), thread["tid"].integer(),
+    identity.threads.push_back({hash_of_name(thread["name"].text(TextKind::ThreadName).value_or("")),
+                                thread["tid"].integer(),
                                 static_cast<std::uint64_t>(thread["eetop"].integer().value_or(0))});
   }
   return identity;

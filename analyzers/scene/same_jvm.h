@@ -11,7 +11,7 @@
 namespace dumpsleuth {
 
 struct ThreadIdentity {
-  std::size_t name_hash = 0;  // Of the name without secrets, as heap.json has it; 0 for no name.
+  std::size_t name_hash = 0;  // Of the name's stem; 0 when that cannot be compared.
   std::optional<std::int64_t> id;
   std::uint64_t vm_address = 0;
 };

@@ -4,6 +4,8 @@
 #include <array>
 #include <map>
 
+#include "analyzers/privacy/thread_names.h"
+
 namespace dumpsleuth {
 namespace {
 
@@ -33,9 +35,9 @@ bool serves_network(const Thread& thread) {
 
 std::vector<ServerWorkers> find_servers(const Scene& scene) {
   std::vector<ServerWorkers> servers;
-  std::map<std::string_view, std::size_t> by_name;
+  std::map<std::string, std::size_t> by_name;
   for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
-    const std::string_view name = scene.threads[index].name;
+    const std::string name = thread_name_stem(scene.threads[index].name);
     const auto* server = std::find_if(kServers.begin(), kServers.end(), [&](const Server& known) {
       return name.starts_with(known.prefix) && name.find(known.infix) != std::string_view::npos;
     });

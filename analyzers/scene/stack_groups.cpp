@@ -119,7 +119,7 @@ class ThreadGrouper::Filter {
 
   bool matches(const DumpedThread& thread) {
     if (state_ && !RE2::FullMatch(std::string(to_string(thread.state)), *state_)) return false;
-    if (name_ && !RE2::PartialMatch(without_secrets(thread.name), *name_)) return false;
+    if (name_ && !RE2::PartialMatch(without_personal_data(thread.name), *name_)) return false;
     return !frame_ || has_frame_.get(thread.stack, [this](Stack stack) {
       return std::ranges::any_of(stack,
                                  [this](const Frame& frame) { return RE2::PartialMatch(to_string(frame), *frame_); });

@@ -1,7 +1,5 @@
 #include "analyzers/summary/recording_heap.h"
 
-#include "analyzers/privacy/secrets.h"
-
 namespace dumpsleuth {
 
 const HeapClass* RecordingHeap::keep(const HeapClass* type) const {
@@ -60,10 +58,10 @@ Value RecordingHeap::static_field(const HeapClass& owner, std::string_view name)
   return value;
 }
 
-std::optional<std::string> RecordingHeap::text(ObjectId string) const {
-  std::optional<std::string> content = heap_.text(string);
-  if (content) facts_.object(string).text = without_secrets(*content);
-  return content;
+void RecordingHeap::allow_text(ObjectId string, std::string_view allowed) const {
+  // One string can be of two kinds, such as a pool's name and its thread's. The less reduced serves both.
+  std::optional<std::string>& kept = facts_.object(string).text;
+  if (!kept || kept->size() < allowed.size()) kept = allowed;
 }
 
 bool RecordingHeap::references(ObjectId object, std::size_t most, std::vector<Reference>& out) const {

@@ -21,12 +21,13 @@ class RecordingHeap : public Heap {
   std::span<const HeapClass* const> classes() const override { return heap_.classes(); }
   std::span<const HeapThread> threads() const override { return heap_.threads(); }
   std::vector<Reference> static_references() const override { return heap_.static_references(); }
+  std::optional<std::string> text(ObjectId string) const override { return heap_.text(string); }
   std::string how_to_get(Need need) const override { return heap_.how_to_get(need); }
 
   const HeapClass* class_of(ObjectId object) const override;
   Value field(ObjectId object, std::string_view name) const override;
   Value static_field(const HeapClass& owner, std::string_view name) const override;
-  std::optional<std::string> text(ObjectId string) const override;
+  void allow_text(ObjectId string, std::string_view allowed) const override;
   bool references(ObjectId object, std::size_t most, std::vector<Reference>& out) const override;
   Listing<ObjectId> objects_with(std::span<const std::string_view> fields) const override;
   Listing<Reference> referrers(std::span<const ObjectId> targets, std::size_t most) const override;

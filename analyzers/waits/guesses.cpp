@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "analyzers/java/frames.h"
+#include "analyzers/privacy/thread_names.h"
 #include "analyzers/waits/pools/pool_guesses.h"
 
 namespace dumpsleuth {
@@ -127,7 +128,9 @@ class Guesser {
     for (ThreadIndex index = 0; index < scene_.threads.size(); ++index) {
       const Thread& thread = scene_.threads[index];
       const bool is_worker = has_call(thread.stack, {{"ThreadPoolExecutor", "runWorker"}});
-      if (is_worker) families[thread.name.substr(0, thread.name.find_last_not_of("0123456789") + 1)].push_back(index);
+      if (!is_worker) continue;
+      const std::string stem = thread_name_stem(thread.name);
+      families[stem.substr(0, stem.find_last_not_of("0123456789") + 1)].push_back(index);
     }
     const auto awaits_task = [&](ThreadIndex index) {
       const Thread& thread = scene_.threads[index];

@@ -61,7 +61,7 @@ class Synchronizers {
       lock.holds.push_back({.thread = *holder});
     } else if (owner && scene_.heap_is_whole()) {
       lock.lost = 1;
-      lock.dead_owner = owner["name"].text().value_or("");
+      lock.dead_owner = owner["name"].text(TextKind::ThreadName).value_or("");
     } else {
       lock.may_free = true;
       lock.holders_unknown = bool(owner);

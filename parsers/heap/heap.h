@@ -102,6 +102,8 @@ class Heap {
   virtual Value static_field(const HeapClass& owner, std::string_view name) const = 0;
   // The content of a java.lang.String, or of a char[] (a thread's name before JDK 9), as UTF-8.
   virtual std::optional<std::string> text(ObjectId string) const = 0;
+  // Tells a heap that is being summarised what may be kept of a string. No other text gets into the summary.
+  virtual void allow_text(ObjectId /*string*/, std::string_view /*allowed*/) const {}
 
   // Appends the object's non-null references: fields, or elements in order. When it has more than `most`, stops there.
   // Returns whether those are all.

@@ -13,7 +13,7 @@ namespace {
 Json listed_thread(const DumpedThread* thread) {
   if (thread == nullptr) return nullptr;
   Json entry = Json::object();
-  entry["name"] = without_secrets(thread->name);
+  entry["name"] = without_personal_data(thread->name);
   entry["id"] = or_null(thread->id);
   entry["line"] = thread->line == 0 ? Json() : Json(thread->line);
   return entry;

@@ -19,7 +19,7 @@ std::string short_names(Threads threads) {
   // Masked first, since a pattern's stars could break up what marks a secret.
   std::vector<std::string> masked;
   masked.reserve(threads.size());
-  for (const DumpedThread* thread : threads) masked.push_back(without_secrets(thread->name));
+  for (const DumpedThread* thread : threads) masked.push_back(without_personal_data(thread->name));
   return names_in_short(std::vector<std::string_view>(masked.begin(), masked.end()));
 }
 
