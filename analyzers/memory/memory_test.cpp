@@ -198,7 +198,7 @@ TEST_CASE("memory: a crowd of referrers does not hide the owner") {
   const ObjectId lock = dump.buffer(1);
   for (int waiter = 0; waiter < 30; ++waiter) dump.add_instance(dump.link, {0, lock});
   dump.add_instance(dump.link, {lock, 0});
-  const Listing<Referrer> found = find_referrers(*dump.open(), std::vector{lock}, 2).at(0).referrers;
+  const Listing<ReferringObject> found = find_referrers(*dump.open(), std::vector{lock}, 2).at(0).referrers;
 
   REQUIRE(found.items.size() == 3);
   CHECK(found.items[0].via == "next");

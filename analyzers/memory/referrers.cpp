@@ -20,10 +20,10 @@ class ReferrerKinds {
     }
   }
 
-  std::vector<Referrer> rarest_first() const {
+  std::vector<ReferringObject> rarest_first() const {
     std::multimap<std::size_t, const Kind*> by_count;
     for (const auto& [key, kind] : kinds_) by_count.emplace(kind.count, &kind);
-    std::vector<Referrer> all;
+    std::vector<ReferringObject> all;
     for (const auto& [count, kind] : by_count) all.insert(all.end(), kind->shown.begin(), kind->shown.end());
     return all;
   }
@@ -31,7 +31,7 @@ class ReferrerKinds {
  private:
   struct Kind {
     std::size_t count = 0;
-    std::vector<Referrer> shown;
+    std::vector<ReferringObject> shown;
   };
   std::map<std::pair<std::uint32_t, std::string>, Kind> kinds_;
 };

@@ -8,7 +8,7 @@
 
 namespace dumpsleuth {
 
-struct Referrer {
+struct ReferringObject {
   std::optional<ObjectLabel> from;  // Nothing for a GC root. For a local, its thread.
   std::string via;                  // The field, or the kind of root.
   std::size_t more_alike = 0;       // How many of this class and field follow, but are left out.
@@ -17,7 +17,7 @@ struct Referrer {
 struct ObjectReferrers {
   ObjectLabel object;
   // Garbage included. Those of one class and field stand together, the rarest first, as that is often the owner.
-  Listing<Referrer> referrers;
+  Listing<ReferringObject> referrers;
 };
 
 // Who points at each of the objects, with at most `most` of a kind.

@@ -100,7 +100,7 @@ Json inspected_json(const InspectedObject& object) {
 }
 
 Json referrers_json(const ObjectReferrers& entry) {
-  const auto referrer_json = [](const Referrer& referrer) {
+  const auto referrer_json = [](const ReferringObject& referrer) {
     return Json{{"from", referrer.from ? label_json(*referrer.from) : Json()},
                 {"via", referrer.via},
                 {"more_alike", referrer.more_alike}};

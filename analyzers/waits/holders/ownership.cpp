@@ -62,8 +62,8 @@ class OwnerSearch {
       loans.push_back(loan);
       starts.push_back(custodies_[loan]->loan->handles);
     }
-    const std::vector<Trace> traces = trace_backwards(
-        *scene_.heap, starts, [&](std::size_t, const Reference& reference) { return judge(reference); });
+    const std::vector<Trace> traces =
+        trace_backwards(*scene_.heap, starts, [&](const Reference& reference) { return judge(reference); });
     for (std::size_t index = 0; index < loans.size(); ++index) {
       Custody& custody = *custodies_[loans[index]];
       if (traces[index].path.empty()) {
