@@ -11,4 +11,7 @@ constexpr bool fails(FailOn threshold, Severity severity) {
   return threshold == FailOn::Warning || (threshold == FailOn::Error && severity == Severity::Error);
 }
 
+// People ask for --fail-on never so that the job goes on to publish its failures, so reports still show them.
+constexpr FailOn reported(FailOn threshold) { return threshold == FailOn::Never ? FailOn::Error : threshold; }
+
 }  // namespace dumpsleuth

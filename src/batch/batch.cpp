@@ -5,16 +5,19 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
-#include <set>
 #include <tuple>
+
+#include "src/blind_spot.h"
 
 namespace dumpsleuth {
 namespace {
 
-template <typename T>
-void move_all(std::vector<T>& from, std::vector<T>& to) {
-  std::move(from.begin(), from.end(), std::back_inserter(to));
-  from.clear();
+// Paths alone do not tell: containers give every JVM the same process id, and so its dumps the same folder.
+bool says_the_same(const IncidentSummary& a, const IncidentSummary& b) {
+  const auto is_same = [](const FindingSummary& x, const FindingSummary& y) { return x.fingerprint == y.fingerprint; };
+  return std::tie(a.error, a.blind_spot, a.verdict, a.summary) ==
+             std::tie(b.error, b.blind_spot, b.verdict, b.summary) &&
+         std::equal(a.findings.begin(), a.findings.end(), b.findings.begin(), b.findings.end(), is_same);
 }
 
 // An incident is called after its folder when it is alone there, and otherwise after its first file.
@@ -56,9 +59,14 @@ void Batch::absorb(Batch other) {
 
 void Batch::settle() {
   // A report that lies beside its dumps must not make them count twice.
-  std::set<std::string_view> analysed;
-  for (const IncidentSummary& incident : incidents) analysed.insert(incident.files.begin(), incident.files.end());
-  std::erase_if(earlier, [&](const IncidentSummary& incident) { return analysed.contains(incident.files.front()); });
+  std::multimap<std::string_view, const IncidentSummary*> analysed;
+  for (const IncidentSummary& incident : incidents) {
+    for (const std::string& file : incident.files) analysed.emplace(file, &incident);
+  }
+  std::erase_if(earlier, [&](const IncidentSummary& incident) {
+    const auto [first, end] = analysed.equal_range(incident.files.front());
+    return std::any_of(first, end, [&](const auto& entry) { return says_the_same(*entry.second, incident); });
+  });
   move_all(earlier, incidents);
 
   std::stable_sort(incidents.begin(), incidents.end(), [](const IncidentSummary& a, const IncidentSummary& b) {
@@ -84,6 +92,13 @@ void Batch::apply_baseline(const std::vector<BaselineEntry>& baseline) {
                [&](const BaselineEntry& entry) { return !was_seen.at(entry.fingerprint); });
 }
 
+void Batch::fail_blind_incidents(FailOn threshold) {
+  for (IncidentSummary& incident : incidents) {
+    if (!incident.blind_spot.empty() && !incident.counts_as_failure(reported(threshold)))
+      incident.error = incident.blind_spot;
+  }
+}
+
 std::vector<Cluster> ranked_clusters(const Batch& batch) {
   std::map<std::string_view, Cluster> by_fingerprint;
   for (const IncidentSummary& incident : batch.incidents) {
@@ -101,9 +116,13 @@ std::vector<Cluster> ranked_clusters(const Batch& batch) {
 }
 
 IncidentSummary summarize_incident(const Report& report, const Evidence& evidence) {
-  IncidentSummary incident{.verdict = report.verdict, .certainty = report.certainty, .summary = report.summary};
+  IncidentSummary incident{.blind_spot = blind_spot_of(evidence),
+                           .verdict = report.verdict,
+                           .certainty = report.certainty,
+                           .summary = report.summary};
   for (const EvidenceFile& entry : evidence.files) incident.files.push_back(entry.file.name);
   std::sort(incident.files.begin(), incident.files.end());
+  incident.files.erase(std::unique(incident.files.begin(), incident.files.end()), incident.files.end());
   for (const Finding& finding : report.findings) {
     incident.findings.push_back({finding.kind, finding.certainty, finding.fingerprint, finding.title, finding.summary,
                                  finding.cause, finding.advice.empty() ? "" : finding.advice.front().text});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <iterator>
 #include <string>
 #include <vector>
 
@@ -26,13 +27,16 @@ struct FindingSummary {
 struct IncidentSummary {
   std::string name;                // Unique in its batch.
   std::vector<std::string> files;  // Sorted; never empty.
-  std::string error;               // Why it could not be analysed. The members below then mean nothing.
+  std::string error;               // Why it could not be analysed, or else a blind spot that fails it.
+  std::string blind_spot;          // What of its evidence was lost.
   Verdict verdict = Verdict::Inconclusive;
   Certainty certainty = Certainty::Likely;
   std::string summary;
   std::vector<FindingSummary> findings;
   std::string page;  // The address of its HTML report, if one was written.
 
+  // Otherwise it has only its name, files and error.
+  bool was_analysed() const { return error.empty() || !blind_spot.empty(); }
   bool counts_as_failure(FailOn threshold) const;
 };
 
@@ -58,6 +62,8 @@ struct Batch {
   // Orders and names the incidents, so that the result does not depend on how the work was divided.
   void settle();
   void apply_baseline(const std::vector<BaselineEntry>& baseline);
+  // Gives an error to each incident that has a blind spot and no failing finding. Comes after the baseline.
+  void fail_blind_incidents(FailOn threshold);
 };
 
 // The incidents that share a fingerprint. It points into its batch.
@@ -70,6 +76,12 @@ struct Cluster {
 std::vector<Cluster> ranked_clusters(const Batch& batch);
 
 IncidentSummary summarize_incident(const Report& report, const Evidence& evidence);
+
+template <typename T>
+void move_all(std::vector<T>& from, std::vector<T>& to) {
+  to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
+  from.clear();
+}
 
 // The part of a file's name before its last slash, or ".".
 std::string folder_of(std::string_view file);

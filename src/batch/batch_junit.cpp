@@ -22,8 +22,7 @@ std::string junit_body(const IncidentSummary& incident) {
 }  // namespace
 
 std::string batch_junit(const BatchDocument& document) {
-  // People ask for --fail-on never so that the job goes on to publish these failures.
-  const FailOn threshold = document.fail_on == FailOn::Never ? FailOn::Error : document.fail_on;
+  const FailOn threshold = reported(document.fail_on);
   std::string cases;
   int failures = 0;
   int errors = 0;

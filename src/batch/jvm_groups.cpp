@@ -58,6 +58,12 @@ class JvmSorter {
  private:
   const Capture& founder(std::size_t group) const { return captures_[groups_[group].front()]; }
 
+  // The founder may say too little to tell two JVMs apart that both fit it.
+  bool fits(const Capture& capture, std::size_t group) const {
+    return could_be_one_jvm(capture, founder(group)) &&
+           compare_jvms(capture.identity, captures_[groups_[group].back()].identity) != Kinship::Different;
+  }
+
   std::optional<std::size_t> same_addresses(const Capture& capture) const {
     std::unordered_set<std::size_t> tried;
     for (const ThreadIdentity& thread : capture.identity.threads) {
@@ -70,7 +76,7 @@ class JvmSorter {
 
   std::optional<std::size_t> same_pid(const Capture& capture) const {
     const auto known = by_pid_.find(capture.identity.pid.value_or(0));
-    if (known == by_pid_.end() || !could_be_one_jvm(capture, founder(known->second))) return std::nullopt;
+    if (known == by_pid_.end() || !fits(capture, known->second)) return std::nullopt;
     return known->second;
   }
 
@@ -78,7 +84,7 @@ class JvmSorter {
     if (candidates > kMostJvmsToChooseFrom) return std::nullopt;
     std::optional<std::size_t> fit;
     for (std::size_t group = 0; group < candidates; ++group) {
-      if (!could_be_one_jvm(capture, founder(group))) continue;
+      if (!fits(capture, group)) continue;
       if (fit) return std::nullopt;
       fit = group;
     }

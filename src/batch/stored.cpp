@@ -28,10 +28,11 @@ Json finding_json(const FindingSummary& finding) {
 }
 
 Json incident_json(const IncidentSummary& incident) {
-  const auto if_read = [&](std::string_view text) { return incident.error.empty() ? Json(text) : Json(); };
+  const auto if_read = [&](std::string_view text) { return incident.was_analysed() ? Json(text) : Json(); };
   Json entry{{"name", incident.name},
              {"files", incident.files},
              {"error", incident.error.empty() ? Json() : Json(incident.error)},
+             {"incomplete", incident.blind_spot.empty() ? Json() : Json(incident.blind_spot)},
              {"verdict", if_read(to_string(incident.verdict))},
              {"certainty", if_read(to_string(incident.certainty))},
              {"summary", if_read(incident.summary)},
@@ -71,7 +72,10 @@ IncidentSummary read_incident(const nlohmann::json& entry) {
   entry.at("files").get_to(incident.files);
   if (incident.files.empty()) throw std::invalid_argument("an incident has no files");
   std::sort(incident.files.begin(), incident.files.end());
-  if (entry.contains("error") && !entry["error"].is_null()) {
+  if (entry.contains("incomplete") && !entry["incomplete"].is_null()) {
+    // Whether that is an error depends on the baseline of this run.
+    incident.blind_spot = entry["incomplete"];
+  } else if (entry.contains("error") && !entry["error"].is_null()) {
     incident.error = entry["error"];
     return incident;
   }
@@ -125,7 +129,12 @@ std::string write_batch_json(const Batch& batch) {
 std::optional<Batch> read_earlier_report(const std::string& file_name, std::string_view text) {
   const auto mentions = [&](std::string_view key) { return text.find(key) != std::string_view::npos; };
   if (!text.starts_with('{') || !mentions("\"schema\"")) return {};
-  if (!mentions("\"incidents\"") && !(mentions("\"verdict\"") && mentions("\"findings\""))) return {};
+  // These come first, so they are also in a report that was cut short.
+  constexpr std::size_t kHead = 64;
+  const std::string_view head = text.substr(0, kHead);
+  const bool starts_as_report = head.find("\"clusters\"") != head.npos || head.find("\"verdict\"") != head.npos;
+  if (!starts_as_report && !mentions("\"incidents\"") && !(mentions("\"verdict\"") && mentions("\"findings\"")))
+    return {};
 
   return read_stored(file_name, text, "report", [](const nlohmann::json& root) -> std::optional<Batch> {
     if (!root.contains("schema") || !(root.contains("clusters") || root.contains("dumps"))) return {};
@@ -139,6 +148,13 @@ std::optional<Batch> read_earlier_report(const std::string& file_name, std::stri
     for (const auto& entry : root.at("skipped")) batch.skipped.push_back({entry.at("reason"), entry.at("file")});
     return batch;
   });
+}
+
+bool is_unwritten_report(const InputFile& file) {
+  constexpr std::size_t kShorterThanAnyReport = 64;
+  const std::string_view text = file.content.view;
+  if (!file.name.ends_with(".json") || text.size() > kShorterThanAnyReport) return false;
+  return text.find_first_not_of(" \t\r\n") == text.npos || (text.starts_with('{') && text.find('}') == text.npos);
 }
 
 std::string write_baseline(const Batch& batch) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <iterator>
 #include <map>
 #include <optional>
 #include <utility>
@@ -10,9 +9,11 @@
 #include "analyzers/analyze.h"
 #include "analyzers/privacy/secrets.h"
 #include "parsers/error.h"
-#include "src/batch/jvm_groups.h"
+#include "parsers/process/read_process_samples.h"
+#include "src/batch/pieces.h"
 #include "src/batch/stored.h"
 #include "src/batch/workers.h"
+#include "src/blind_spot.h"
 
 namespace dumpsleuth {
 namespace {
@@ -20,41 +21,31 @@ namespace {
 // The evidence of a folder this small stays in memory until it is analysed. In a larger one, each file is analysed by
 // itself and let go, and is read again only if it turns out to belong with others.
 constexpr std::size_t kFilesHeldOpen = 8;
-constexpr const char* kSpareHeap = "its incident has another heap";
 
-struct Source {
-  std::string name;
-  std::optional<InputFile> file;  // Set when opening `name` would not give it: a member of an archive, or a pipe.
-
-  InputFile open() const { return file ? *file : open_input(name).front(); }
-};
-
-// A file that holds thread dumps or a heap.
-struct Piece {
+// A file that `capture` or `top` wrote of a JVM's process.
+struct Sampling {
   Source source;
-  InputKind kind = InputKind::Unrelated;
-  bool is_damaged = false;
-  std::optional<Evidence> evidence;
-  std::optional<IncidentSummary> alone;
-
-  Evidence take_evidence() {
-    return evidence ? *std::exchange(evidence, std::nullopt) : read_evidence({source.open()});
-  }
+  std::vector<ProcessSample> samples;
 };
 
 // What one file on disk, or one member of an archive, turned out to be.
 struct Survey {
-  std::optional<Piece> piece;
-  JvmIdentity identity;
+  std::vector<Piece> pieces;
+  std::vector<Sampling> samplings;
   std::vector<Source> exports;  // From MAT. They say nothing certain of their JVM.
   Batch settled;                // All else.
+};
+
+struct Jvm {
+  std::vector<Piece> pieces;
+  std::vector<Sampling> samplings;
 };
 
 struct Folder {
   std::vector<Source> sources;
   std::vector<Source> exports;
   std::vector<IncidentSummary> incidents;
-  std::vector<Piece> sole_jvm;  // The files of its incident, when it has just one.
+  Jvm sole_jvm;  // The files of its incident, when it has just one.
   Batch settled;
 };
 
@@ -69,34 +60,18 @@ std::optional<IncidentSummary> failure_of(std::vector<std::string> files, const 
   }
 }
 
-bool is_heap(const Piece& piece) { return piece.kind != InputKind::ThreadDumps; }
-
-// One heap is enough: the fullest kind, and undamaged if there is a choice.
-void drop_spare_heaps(std::vector<Piece>& pieces, Batch& settled) {
-  const auto heaps = std::stable_partition(pieces.begin(), pieces.end(), std::not_fn(is_heap));
-  if (heaps == pieces.end()) return;
-  std::stable_sort(heaps, pieces.end(), [](const Piece& a, const Piece& b) {
-    return std::pair(a.is_damaged, a.kind) < std::pair(b.is_damaged, b.kind);
-  });
-  for (auto spare = heaps + 1; spare != pieces.end(); ++spare) {
-    settled.skipped.push_back({kSpareHeap, spare->source.name});
-  }
-  pieces.erase(heaps + 1, pieces.end());
-}
-
-Evidence joined(std::vector<Evidence> parts) {
-  Evidence whole;
-  for (Evidence& part : parts) {
-    std::move(part.files.begin(), part.files.end(), std::back_inserter(whole.files));
-    std::move(part.dumps.begin(), part.dumps.end(), std::back_inserter(whole.dumps));
-    std::move(part.notes.begin(), part.notes.end(), std::back_inserter(whole.notes));
-    std::move(part.heaps.begin(), part.heaps.end(), std::back_inserter(whole.heaps));
-  }
-  auto& dumps = whole.dumps;
-  if (std::all_of(dumps.begin(), dumps.end(), [](const ThreadDump& dump) { return dump.epoch_seconds.has_value(); })) {
-    std::stable_sort(dumps.begin(), dumps.end(), [](auto& a, auto& b) { return a.epoch_seconds < b.epoch_seconds; });
-  }
-  return whole;
+// The JVM whose dump was taken with the sample, or that has its process id, or else the only one.
+Jvm* sampled_jvm(const ProcessSample& sample, std::vector<Jvm>& jvms) {
+  const auto with_piece = [&](const auto& fits) {
+    return std::find_if(jvms.begin(), jvms.end(),
+                        [&](Jvm& jvm) { return std::any_of(jvm.pieces.begin(), jvm.pieces.end(), fits); });
+  };
+  auto jvm =
+      with_piece([&](const Piece& piece) { return ("/" + piece.source.name).ends_with("/" + sample.dump_file); });
+  if (jvm == jvms.end() && sample.pid)
+    jvm = with_piece([&](const Piece& piece) { return piece.capture.identity.pid == sample.pid; });
+  if (jvm == jvms.end() && jvms.size() == 1) jvm = jvms.begin();
+  return jvm != jvms.end() ? &*jvm : nullptr;
 }
 
 class Triage {
@@ -131,24 +106,44 @@ class Triage {
       if (settings_.progress && !source.file) settings_.progress("Analysing files", done_++, total_);
     });
 
-    std::vector<Piece> pieces;
-    std::vector<Capture> captures;
-    for (Survey& found : surveys) {
-      folder.settled.absorb(std::move(found.settled));
-      std::move(found.exports.begin(), found.exports.end(), std::back_inserter(folder.exports));
-      if (!found.piece) continue;
-      pieces.push_back(std::move(*found.piece));
-      captures.push_back({std::move(found.identity), is_heap(pieces.back())});
-    }
-    std::vector<std::vector<Piece>> jvms;
-    for (const std::vector<std::size_t>& group : group_by_jvm(captures)) {
-      std::vector<Piece>& jvm = jvms.emplace_back();
-      for (const std::size_t index : group) jvm.push_back(std::move(pieces[index]));
-      drop_spare_heaps(jvm, folder.settled);
-    }
+    std::vector<Jvm> jvms = sort_by_jvm(surveys, folder);
     folder.incidents.resize(jvms.size());
     workers_.for_each(jvms.size(), [&](std::size_t index) { folder.incidents[index] = conclude(jvms[index], {}); });
     if (jvms.size() == 1) folder.sole_jvm = std::move(jvms.front());
+  }
+
+  static std::vector<Jvm> sort_by_jvm(std::vector<Survey>& surveys, Folder& folder) {
+    std::vector<Piece> pieces;
+    std::vector<Sampling> samplings;
+    for (Survey& found : surveys) {
+      folder.settled.absorb(std::move(found.settled));
+      move_all(found.exports, folder.exports);
+      move_all(found.pieces, pieces);
+      move_all(found.samplings, samplings);
+    }
+    std::vector<Capture> captures;
+    captures.reserve(pieces.size());
+    for (Piece& piece : pieces) {
+      captures.push_back(std::exchange(piece.capture, {{piece.capture.identity.pid}}));
+    }
+    std::vector<Jvm> jvms;
+    for (const std::vector<std::size_t>& group : group_by_jvm(captures)) {
+      Jvm& jvm = jvms.emplace_back();
+      for (const std::size_t index : group) jvm.pieces.push_back(std::move(pieces[index]));
+      drop_spare_heaps(jvm.pieces, folder.settled.skipped);
+    }
+    Jvm silent;  // It gave no dump, and must not pass unnoticed.
+    for (Sampling& sampling : samplings) {
+      if (Jvm* jvm = sampled_jvm(sampling.samples.front(), jvms)) {
+        jvm->samplings.push_back(std::move(sampling));
+      } else if (sampling.samples.front().jvm_did_not_answer) {
+        silent.samplings.push_back(std::move(sampling));
+      } else {
+        folder.settled.skipped.push_back({"no thread dump is known to be of its process", sampling.source.name});
+      }
+    }
+    if (!silent.samplings.empty()) jvms.push_back(std::move(silent));
+    return jvms;
   }
 
   Survey survey(const Source& source, std::size_t files_in_folder) {
@@ -178,28 +173,42 @@ class Triage {
 
   static Survey skipped(const std::string& name) { return {.settled = {.skipped = {{"not a dump", name}}}}; }
 
+  static Survey unreadable(const std::string& name, std::string error) {
+    return {.settled = {.incidents = {{.files = {name}, .error = std::move(error)}}}};
+  }
+
+  // A file that has neither thread dumps nor a heap.
+  static Survey survey_other(const InputFile& file, const Source& source) {
+    std::vector<ProcessSample> samples = read_process_samples(file.name, as_text(file).view);
+    if (!samples.empty()) return {.samplings = {{source, std::move(samples)}}};
+    if (is_failed_capture(file)) return unreadable(file.name, file.name + ": is named like a dump, but holds none");
+    if (is_unwritten_report(file)) return unreadable(file.name, file.name + ": is empty or cut short");
+    return skipped(file.name);
+  }
+
   Survey survey_file(const InputFile& file, const Source& source, std::size_t files_in_folder) {
-    Piece piece{.source = source, .kind = recognise(file)};
-    if (piece.kind == InputKind::MatExport) return {.exports = {source}};
-    if (piece.kind == InputKind::ThreadDumps) {
+    const InputKind kind = recognise(file);
+    if (kind == InputKind::MatExport) return {.exports = {source}};
+    if (kind == InputKind::ThreadDumps) {
       if (auto earlier = read_earlier_report(file.name, as_text(file).view)) return {.settled = std::move(*earlier)};
     }
-    if (!file.damage.empty()) return {.settled = {.incidents = {{.files = {file.name}, .error = file.damage}}}};
+    if (!file.damage.empty()) return unreadable(file.name, file.damage);
+    Evidence evidence;
     try {
-      piece.evidence = read_evidence({file});
+      evidence = read_evidence({file});
     } catch (const UnrelatedInput&) {
-      return skipped(file.name);
+      return survey_other(file, source);
     }
-    const Evidence& evidence = *piece.evidence;
-    JvmIdentity identity =
-        evidence.latest_heap() ? identity_of(*evidence.latest_heap()) : identity_of(evidence.dumps.back());
-    piece.is_damaged = evidence.latest_heap() && !evidence.latest_heap()->source().losses.empty();
-    if (files_in_folder > kFilesHeldOpen) {
+    if (evidence.dumps.empty() && evidence.heaps.empty()) return survey_other(file, source);
+
+    Survey found{.pieces = pieces_of(source, std::move(evidence))};
+    Piece& piece = found.pieces.front();
+    if (piece.evidence && files_in_folder > kFilesHeldOpen) {
       // Should this fail, the file may yet be of use beside others. A page would be left over if it is.
-      if (!settings_.save_page && !is_heap(piece)) failure_of({}, [&] { piece.alone = analysed(evidence); });
+      if (!settings_.save_page && !piece.is_heap()) failure_of({}, [&] { piece.alone = analysed(*piece.evidence); });
       piece.evidence.reset();
     }
-    return {.piece = std::move(piece), .identity = std::move(identity)};
+    return found;
   }
 
   IncidentSummary analysed(const Evidence& evidence) const {
@@ -209,22 +218,31 @@ class Triage {
     return incident;
   }
 
-  IncidentSummary conclude(std::vector<Piece>& pieces, const std::vector<Source>& exports) {
-    if (pieces.size() == 1 && pieces.front().alone && exports.empty()) return *pieces.front().alone;
+  IncidentSummary conclude(Jvm& jvm, const std::vector<Source>& exports) {
+    std::vector<Piece>& pieces = jvm.pieces;
+    std::vector<Source> others = exports;
+    for (const Sampling& sampling : jvm.samplings) others.push_back(sampling.source);
+    if (pieces.size() == 1 && pieces.front().alone && others.empty()) return *pieces.front().alone;
     std::vector<std::string> names;
-    names.reserve(pieces.size() + exports.size());
+    names.reserve(pieces.size() + others.size());
     for (const Piece& piece : pieces) names.push_back(piece.source.name);
-    for (const Source& source : exports) names.push_back(source.name);
+    for (const Source& source : others) names.push_back(source.name);
     std::sort(names.begin(), names.end());
 
     IncidentSummary incident;
     const auto failure = failure_of(std::move(names), [&] {
       std::vector<Evidence> parts(pieces.size());
       workers_.for_each(pieces.size(), [&](std::size_t index) { parts[index] = pieces[index].take_evidence(); });
-      std::vector<InputFile> tables;
-      tables.reserve(exports.size());
-      for (const Source& source : exports) tables.push_back(source.open());
-      if (!tables.empty()) parts.push_back(read_evidence(std::move(tables)));
+      if (pieces.empty() || !exports.empty()) {
+        std::vector<InputFile> files;
+        files.reserve(others.size());
+        for (const Source& source : others) files.push_back(source.open());
+        parts.push_back(read_evidence(std::move(files)));
+      } else {
+        for (const auto& [source, samples] : jvm.samplings) {
+          parts.push_back({.files = {{source.open(), InputKind::ProcessSamples}}, .samples = samples});
+        }
+      }
       incident = analysed(joined(std::move(parts)));
     });
     for (Piece& piece : pieces) piece.evidence.reset();
@@ -240,13 +258,13 @@ class Triage {
       if (const auto above = folders.find(folder_of(at)); above != folders.end()) home = &above->second;
     }
     if (home->incidents.size() != 1) {
-      std::vector<Piece> none;
+      Jvm none;
       own.settled.incidents.push_back(conclude(none, own.exports));
-    } else if (std::any_of(home->sole_jvm.begin(), home->sole_jvm.end(), is_heap)) {
+    } else if (std::any_of(home->sole_jvm.pieces.begin(), home->sole_jvm.pieces.end(), std::mem_fn(&Piece::is_heap))) {
       for (const Source& source : own.exports) own.settled.skipped.push_back({kSpareHeap, source.name});
     } else {
       home->incidents.front() = conclude(home->sole_jvm, own.exports);
-      home->sole_jvm.push_back({.kind = InputKind::MatExport});
+      home->sole_jvm.pieces.push_back({.kind = InputKind::MatExport});
     }
   }
 
@@ -258,11 +276,13 @@ class Triage {
 
 }  // namespace
 
-Batch triage(const std::vector<std::string>& files, const TriageSettings& settings) {
+Batch triage(const Walk& found, const TriageSettings& settings) {
+  const std::vector<std::string>& files = found.files;
   std::vector<Source> sources;
   sources.reserve(files.size());
   for (const std::string& file : files) sources.push_back({file});
   Batch batch = Triage(settings, files.size()).run(std::move(sources));
+  batch.absorb({.skipped = found.skipped});
   batch.settle();
   return batch;
 }

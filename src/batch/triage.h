@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "src/batch/batch.h"
+#include "src/batch/walk.h"
 
 namespace dumpsleuth {
 
@@ -17,6 +18,6 @@ struct TriageSettings {
 
 // Sorts files into incidents, by folder and then by JVM, and analyses each. A file that cannot be read is an incident
 // with an error.
-Batch triage(const std::vector<std::string>& files, const TriageSettings& settings);
+Batch triage(const Walk& found, const TriageSettings& settings);
 
 }  // namespace dumpsleuth

@@ -3,10 +3,17 @@
 #include <string>
 #include <vector>
 
+#include "src/batch/batch.h"
+
 namespace dumpsleuth {
 
-// The files at or under the paths, sorted and each once. A folder that cannot be listed stands for itself, so that it
-// is reported like an unreadable file. Throws InputError for a path that does not exist.
-std::vector<std::string> walk(const std::vector<std::string>& paths);
+struct Walk {
+  std::vector<std::string> files;  // Sorted, and each once.
+  std::vector<SkippedFile> skipped;
+};
+
+// What is at or under the paths. A folder that cannot be listed stands for itself, so that it is reported like an
+// unreadable file. Throws InputError for a path that does not exist.
+Walk walk(const std::vector<std::string>& paths);
 
 }  // namespace dumpsleuth

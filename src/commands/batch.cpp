@@ -14,6 +14,7 @@
 #include "src/batch/triage.h"
 #include "src/batch/walk.h"
 #include "src/exit_status.h"
+#include "src/output/evidence_guard.h"
 #include "src/output/output.h"
 #include "src/output/progress_bar.h"
 #include "src/reports/document.h"
@@ -38,7 +39,9 @@ class ReportPages {
       if (!entry.file.is_member) paths.push_back(entry.file.name);
     }
     const std::string& first = evidence.files.front().file.name;
-    const std::string name = fmt::format("{}-{:016x}.html", plain_name(first), std::hash<std::string>()(first));
+    // A log can have several incidents.
+    const std::string place = fmt::format("{}:{}", first, evidence.dumps.empty() ? 0 : evidence.dumps.front().line);
+    const std::string name = fmt::format("{}-{:016x}.html", plain_name(first), std::hash<std::string>()(place));
     std::error_code ignored;  // Output says what is wrong.
     std::filesystem::create_directory(folder_, ignored);
     Output(folder_ / name).write(html_report({report, evidence.files, paths}));
@@ -58,40 +61,32 @@ class ReportPages {
   std::filesystem::path folder_;
 };
 
-bool holds_evidence(const std::string& path) {
-  try {
-    open_evidence({path});
-  } catch (const UnrelatedInput&) {
-    return false;
-  } catch (const InputError&) {
-    return true;  // Damaged, but not ours to replace.
-  }
-  return true;
-}
-
 // What an earlier run wrote into a walked folder is no input. A dump that is named as the output still is.
 void remove_own_files(std::vector<std::string>& files, const BatchOptions& options) {
   for (const std::string& own : {options.output, options.baseline, options.new_baseline}) {
     if (own.empty()) continue;
-    std::erase_if(files, [&](const std::string& file) { return is_same_file(own, file) && !holds_evidence(file); });
+    std::erase_if(files, [&](const std::string& file) { return is_same_file(own, file) && evidence_in(file).empty(); });
   }
 }
 
 int exit_status(const Batch& batch, const BatchOptions& options) {
   const auto& all = batch.incidents;
-  const auto unreadable = std::count_if(all.begin(), all.end(), [](auto& one) { return !one.error.empty(); });
+  const auto unreadable = std::count_if(all.begin(), all.end(), [](auto& one) { return !one.was_analysed(); });
+  const auto blind = std::count_if(all.begin(), all.end(), [](auto& one) { return !one.blind_spot.empty(); });
   if (unreadable > 0) print_diagnostic(fmt::format("{} could not be read", counted(unreadable, "incident")));
+  if (blind > 0) print_diagnostic(fmt::format("{} could be read only in part", counted(blind, "incident")));
   const auto is_failure = [&](const IncidentSummary& one) { return one.counts_as_failure(options.fail_on); };
   if (options.new_baseline.empty() && std::any_of(all.begin(), all.end(), is_failure)) return kExitFindings;
   // A dump that nobody could read must not pass for a healthy one.
   const bool is_excused = options.fail_on == FailOn::Never && unreadable < std::ssize(all);
-  return unreadable > 0 && !is_excused ? kExitUnusable : kExitClean;
+  return unreadable + blind > 0 && !is_excused ? kExitUnusable : kExitClean;
 }
 
 }  // namespace
 
 int run_batch(const BatchOptions& options) {
-  std::vector<std::string> files = walk(options.paths);
+  Walk found = walk(options.paths);
+  std::vector<std::string>& files = found.files;
   remove_own_files(files, options);
   std::vector<std::string> inputs = files;
   inputs.insert(inputs.end(), options.paths.begin(), options.paths.end());
@@ -105,15 +100,16 @@ int run_batch(const BatchOptions& options) {
   TriageSettings settings{options.jobs > 0 ? options.jobs : static_cast<int>(worker_count()), progress_bar()};
   const ReportPages pages(options.output);
   if (options.format == batch_html && output.is_file()) {
-    std::erase_if(files, [&](const std::string& file) { return pages.contains(file); });
+    std::erase_if(files, [&](const std::string& file) { return pages.contains(file) && evidence_in(file).empty(); });
     settings.save_page = [&](const Report& report, const Evidence& evidence) { return pages.save(report, evidence); };
   }
-  Batch batch = triage(files, std::exchange(settings, {}));
+  Batch batch = triage(found, std::exchange(settings, {}));
   if (batch.incidents.empty()) {
     throw InputError(fmt::format("{}", fmt::join(options.paths, ", ")),
                      fmt::format("no incident found among {}", counted(batch.skipped.size(), "file")));
   }
   batch.apply_baseline(baseline);
+  batch.fail_blind_incidents(options.fail_on);
   output.write(options.format({batch, options.fail_on, output.style(), options.verbose}));
   if (new_baseline) new_baseline->write(write_baseline(batch));
   return exit_status(batch, options);

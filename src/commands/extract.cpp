@@ -10,15 +10,18 @@
 namespace dumpsleuth {
 
 int run_extract(const ExtractOptions& options) {
-  const Output output(options.output, options.files);
+  const Output output(options.output, options.files, Output::Content::HeapJson);
   const Evidence evidence = open_evidence(options.files, progress_bar());
   if (!evidence.latest_heap()) {
     throw InputError(options.files.back(), "has no heap to extract from; give an hprof or MAT exports as well");
   }
   output.write(write_heap_json(*summarize_heap(evidence)));
   for (const std::string& note : evidence.notes) print_diagnostic(note);
-  for (const std::string& loss : evidence.latest_heap()->source().losses) print_diagnostic(loss);
-  return kExitClean;
+  const HeapSource& source = evidence.latest_heap()->source();
+  if (evidence.heaps.size() > 1) print_diagnostic("the summary is of the latest heap, " + source.file);
+  for (const std::string& loss : source.losses) print_diagnostic(loss);
+  // Scripts delete the heap next.
+  return source.losses.empty() ? kExitClean : kExitUnusable;
 }
 
 }  // namespace dumpsleuth

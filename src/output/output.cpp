@@ -15,6 +15,7 @@
 
 #include "analyzers/privacy/secrets.h"
 #include "src/output/escape.h"
+#include "src/output/evidence_guard.h"
 #include "src/output/signals.h"
 
 namespace dumpsleuth {
@@ -80,7 +81,7 @@ int replace_file(const std::string& file, std::string_view content) {
 
 }  // namespace
 
-Output::Output(std::string path, const std::vector<std::string>& inputs) : name_(std::move(path)) {
+Output::Output(std::string path, const std::vector<std::string>& inputs, Content content) : name_(std::move(path)) {
   if (name_.empty() || name_ == "-") {
     name_ = "standard output";
     stream_ = STDOUT_FILENO;
@@ -103,6 +104,10 @@ Output::Output(std::string path, const std::vector<std::string>& inputs) : name_
 
   if (target && access(name_.c_str(), W_OK) != 0) fail_to_write(name_);
   if (!is_regular) return;
+  const std::string_view evidence = target ? evidence_in(name_) : "";
+  if (!evidence.empty() && !(content == Content::HeapJson && evidence == kHeapSummary)) {
+    throw std::runtime_error(fmt::format("{}: will not write over {}; name another file", name_, evidence));
+  }
   const std::filesystem::path file = link_target(name_);
   if (access(file.parent_path().c_str(), W_OK) != 0) fail_to_write(name_);
   file_ = file;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,9 +13,12 @@ namespace dumpsleuth {
 // Failures throw std::runtime_error with a line for the user.
 class Output {
  public:
-  // An empty path and "-" mean standard output. Construct it before the work: it refuses a path that cannot be written
-  // or that is one of `inputs`.
-  explicit Output(std::string path = {}, const std::vector<std::string>& inputs = {});
+  enum class Content : std::uint8_t { Report, HeapJson };
+
+  // An empty path and "-" mean standard output. Construct it before the work: it refuses a path that cannot be written,
+  // that is one of `inputs`, or that holds evidence. Only a heap.json replaces a heap.json.
+  explicit Output(std::string path = {}, const std::vector<std::string>& inputs = {},
+                  Content content = Content::Report);
 
   // Colour on a terminal, unless NO_COLOR is set.
   Style style() const;

@@ -15,7 +15,8 @@ struct Document {
   std::span<const EvidenceFile> files;
   std::span<const std::string> paths;  // What `files` were opened from.
   Style style;
-  bool verbose = false;  // Leave nothing out: every thread, pool and finding.
+  bool verbose = false;         // Leave nothing out: every thread, pool and finding.
+  std::string_view blind_spot;  // What of the evidence could not be seen; empty when it is whole.
 };
 
 std::string text_report(const Document& document);

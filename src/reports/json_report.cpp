@@ -30,6 +30,7 @@ class JsonReport {
               {"deadlocked", Json::array()},
               {"blocked", Json::array()},
               {"findings", nullptr},
+              {"incomplete", text_or_null(std::string(document_.blind_spot))},
               {"notes", report_.notes}};
     for (const ReportResource& item : report_.resources) {
       root[item.kind == ResourceKind::Pool ? "pools" : "resources"].push_back(resource(item));
