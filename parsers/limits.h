@@ -23,7 +23,8 @@ inline constexpr std::uint64_t kUnpackedBytesInMemory = 16ULL << 20;
 inline constexpr std::size_t kDumpsPerFile = 100'000;
 inline constexpr std::size_t kThreadsPerFile = 5'000'000;
 inline constexpr std::size_t kFramesPerStack = 1'000'000;
-inline constexpr std::size_t kThreadDumpLineBytes = 65'536;  // A longer line is counted as unread, not refused.
+inline constexpr std::size_t kThreadDumpLineBytes = 65'536;  // A longer line is read only as a thread's header.
+inline constexpr std::size_t kPastedBytes = 32U << 20;  // In a larger text, HTML and an editor's quotes are not undone.
 
 // hprof
 inline constexpr std::size_t kClassDepth = 1'000;

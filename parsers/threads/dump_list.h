@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -24,6 +25,13 @@ class DumpList {
   // Leaves out a dump in which no thread has a stack or a state: lines of a log that only look like headers.
   void add_dump(ThreadDump dump);
 
+  // The dump that was added last, or null.
+  ThreadDump* latest() { return dumps_.empty() ? nullptr : &dumps_.back(); }
+
+  // The number of words in the prefix that a log put on a dump's lines.
+  void note_prefix(std::size_t words) { prefix_words_ = std::max(prefix_words_, words); }
+  std::size_t prefix_words() const { return prefix_words_; }
+
   bool empty() const { return dumps_.empty(); }
   std::vector<ThreadDump> take() { return std::move(dumps_); }
 
@@ -33,6 +41,7 @@ class DumpList {
   StackBuilder stacks_;
   std::vector<ThreadDump> dumps_;
   std::size_t thread_count_ = 0;
+  std::size_t prefix_words_ = 0;
 };
 
 }  // namespace dumpsleuth::threads

@@ -35,10 +35,23 @@ bool StackBuilder::add(std::string_view text, FrameParser parse) {
     if (kept.data() != text.data()) frame = parse(kept, storage_);
     known = known_lines_.emplace(kept, KnownLine{kept, &*known_frames_.insert(*frame).first}).first;
   }
+  if (is_left_out(*known->second.frame)) return true;
   if (last_ != nullptr) last_->next = &known->second;
   last_ = &known->second;
   frames_.push_back(last_->frame);
   return true;
+}
+
+bool StackBuilder::is_left_out(const Frame& frame) {
+  // A native image has monitors written in Java, so the frames inside them would look like a wait for something else.
+  if (frame.class_name.starts_with("com.oracle.svm.core.monitor.")) {
+    frames_.clear();
+    last_ = nullptr;
+  }
+  if (frame.class_name.starts_with("com.oracle.svm.core.") || frame.class_name.starts_with("jrockit.vm.")) return true;
+  // The wrapper of a native method that an agent has renamed.
+  return last_ != nullptr && last_->frame->line == Frame::kNative && frame.line == Frame::kUnknownLine &&
+         last_->frame->method == frame.method && contains(last_->text, ".$$");
 }
 
 Stack StackBuilder::take() {

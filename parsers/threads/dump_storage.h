@@ -48,7 +48,7 @@ class StackBuilder {
     return true;
   }
 
-  // False when the text is no frame.
+  // False when the text is no frame. Leaves out what other JVMs and agents add to the stack that HotSpot would show.
   bool add(std::string_view text, FrameParser parse);
 
   std::size_t size() const { return frames_.size(); }
@@ -63,6 +63,8 @@ class StackBuilder {
     const Frame* frame = nullptr;  // Lines that differ in a remark such as "(Compiled Code)" share one.
     KnownLine* next = nullptr;
   };
+  bool is_left_out(const Frame& frame);
+
   using Frames = std::vector<const Frame*>;
   struct Hash {
     std::size_t operator()(const Frame& frame) const;

@@ -9,29 +9,6 @@
 namespace dumpsleuth::threads {
 namespace {
 
-std::string_view without_module(std::string_view class_name) {
-  std::size_t slash = class_name.rfind('/');
-  const bool is_hidden_class = slash != kNowhere && slash + 1 < class_name.size() && is_digit(class_name[slash + 1]);
-  if (is_hidden_class) slash = class_name.substr(0, slash).rfind('/');
-  return slash == kNowhere ? class_name : class_name.substr(slash + 1);
-}
-
-// False when the text in a frame's parentheses does not look like a place in the source.
-bool read_location(std::string_view location, Frame& frame) {
-  location.remove_prefix(location.rfind('/') + 1);
-  if (location == "Native Method" || location == "Native method") {
-    frame.line = Frame::kNative;
-    return true;
-  }
-  const std::size_t colon = location.rfind(':');
-  const auto line = colon == kNowhere ? std::nullopt : integer_at(location.substr(colon + 1));
-  const std::string_view file = location.substr(0, colon);
-  if (file == "Unknown Source") return true;
-  frame.file = file;
-  if (line > 0 && line <= INT32_MAX) frame.line = static_cast<int>(*line);
-  return !contains(file, " ") && (line || contains(file, "."));
-}
-
 // Android writes "java.lang.Class<a.B>".
 std::string_view lock_class(std::string_view name, DumpStorage& storage) {
   if (!skip(name, "java.lang.Class<")) return storage.keep_dotted(name);
@@ -40,7 +17,7 @@ std::string_view lock_class(std::string_view name, DumpStorage& storage) {
 
 LockRef parse_identity(std::string_view text, DumpStorage& storage) {
   const std::size_t at = text.rfind('@');
-  if (at == kNowhere) return {};
+  if (at == kNowhere || contains(text, "&")) return {};  // An entity of HTML would spoil the class's name.
   return {hex_at(text.substr(at + 1)).value_or(0), storage.keep_dotted(text.substr(0, at))};
 }
 
@@ -56,22 +33,6 @@ std::optional<int> zone_offset_seconds(std::string_view zone) {
 }
 
 }  // namespace
-
-std::optional<Frame> parse_frame(std::string_view text, DumpStorage& /*storage*/) {
-  const bool is_marked = skip(text, "at ");
-  const std::size_t open = text.rfind('(');
-  if (open == kNowhere || !text.ends_with(')')) return std::nullopt;
-  const std::string_view call = trim(text.substr(0, open));
-  const std::size_t dot = call.rfind('.');
-  if (dot == kNowhere || dot + 1 == call.size()) return std::nullopt;
-
-  Frame frame{.class_name = without_module(call.substr(0, dot)), .method = call.substr(dot + 1)};
-  const bool has_location = read_location(text.substr(open + 1, text.size() - open - 2), frame);
-  if (frame.class_name.empty() || frame.class_name.find_first_of(" \t(\":") != kNowhere) return std::nullopt;
-  if (contains(frame.method, ")")) return std::nullopt;
-  if (!is_marked && (!has_location || contains(call, " "))) return std::nullopt;
-  return frame;
-}
 
 LockRef parse_lock(std::string_view text, DumpStorage& storage) {
   text = trim(text);
@@ -92,28 +53,6 @@ LockRef parse_lock(std::string_view text, DumpStorage& storage) {
   if (contains(name, "@")) return parse_identity(name, storage);
   lock.class_name = lock_class(name, storage);
   return lock;
-}
-
-bool read_owner(std::string_view text, LockWait& wait) {
-  for (const std::string_view mark : {", owner #", "held by thread ", "held by threadid=", "held by tid="}) {
-    if (!skip_past(text, mark)) continue;
-    wait.owner_id = integer_at(text);
-    return true;
-  }
-  if (!skip_past(text, "owned by")) return false;
-  skip(text, ":");
-  text = trim(text);
-  const std::optional<std::string_view> quoted = take_quoted(text);
-  std::size_t name_size = text.size();
-  for (const std::string_view mark : {" Id=", " id=", " t@"}) {
-    const std::size_t at = text.rfind(mark);
-    if (at == kNowhere) continue;
-    wait.owner_id = integer_at(text.substr(at + mark.size()));
-    name_size = at;
-    break;
-  }
-  wait.owner_name = quoted.value_or(text.substr(0, name_size));
-  return true;
 }
 
 ThreadState parse_state(std::string_view text) {

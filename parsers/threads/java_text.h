@@ -7,17 +7,11 @@
 #include "parsers/threads/dump_storage.h"
 #include "parsers/threads/thread_dump.h"
 
-// The spellings of frames, locks, states and times that the dialects share. Results may point into the text.
+// The spellings of locks, states and times that the dialects share. Results may point into the text.
 namespace dumpsleuth::threads {
-
-// "at app//a.B.run(B.java:7)" or "a.B.run(java.base@21/Native Method)". A FrameParser.
-std::optional<Frame> parse_frame(std::string_view text, DumpStorage& storage);
 
 // "<0x7f> (a a.B)", "a.B@7f", "<a.B@7f>" or "(a a.B@7f)", and whatever follows. Parts that are missing stay empty.
 LockRef parse_lock(std::string_view text, DumpStorage& storage);
-
-// Reads `owned by "name" Id=7` and its relatives from anywhere in the text. False when it names no owner.
-bool read_owner(std::string_view text, LockWait& wait);
 
 inline constexpr std::array kJavaStates{ThreadState::Waiting, ThreadState::TimedWaiting, ThreadState::Runnable,
                                         ThreadState::Blocked, ThreadState::New,          ThreadState::Terminated};

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 // Small steps for reading a line. Those that take the text by reference consume what they match.
@@ -18,6 +19,15 @@ inline bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c 
 inline bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' ' && c != '\x1b'; }
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != kNowhere; }
+
+// "Thread-State" and "threadState" both give "threadstate".
+inline std::string lower_letters(std::string_view text) {
+  std::string letters;
+  for (const char c : text) {
+    if (is_letter(c)) letters += static_cast<char>(c | ' ');
+  }
+  return letters;
+}
 
 inline std::string_view trim(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
@@ -46,6 +56,15 @@ inline std::string_view after(std::string_view text, std::string_view mark) {
 
 // What precedes the first `mark`; everything without one.
 inline std::string_view before(std::string_view text, std::string_view mark) { return text.substr(0, text.find(mark)); }
+
+// What precedes and what follows `part`, which is a view into `text`.
+inline std::string_view left_of(std::string_view text, std::string_view part) {
+  return text.substr(0, part.data() - text.data());
+}
+
+inline std::string_view right_of(std::string_view text, std::string_view part) {
+  return text.substr(part.data() - text.data() + part.size());
+}
 
 inline std::string_view take_word(std::string_view& text) {
   text = trim(text);
@@ -94,6 +113,14 @@ inline std::optional<double> decimal_at(std::string_view text) {
     scale *= 10;
   }
   return static_cast<double>(*whole) + fraction / scale;
+}
+
+// Whether it has a time of day, "09:14:07".
+inline bool has_clock_time(std::string_view text) {
+  for (std::size_t at = text.find(':', 1); at != kNowhere && at + 4 < text.size(); at = text.find(':', at + 1)) {
+    if (is_digit(text[at - 1]) && is_digit(text[at + 1]) && text[at + 3] == ':' && is_digit(text[at + 4])) return true;
+  }
+  return false;
 }
 
 // From the first quote to the last, so that a name may contain quotes. Leaves what follows.

@@ -65,6 +65,8 @@ struct DumpedThread {
   std::uint32_t reported_waiters = 0;   // The threads that it blocks, where the tool counts them but lists none.
   Stack stack;
   bool stack_is_cut = false;  // Outer frames are, or may be, missing.
+  // The JDK's frames that park it, or that wait or sleep, were filtered out. `wait` still says which it does.
+  bool lacks_inner_frames = false;
   std::optional<LockWait> wait;
   // Each lock once. Never a monitor that the thread released in Object.wait, still waits for, or that was eliminated.
   std::vector<HeldLock> held;

@@ -8,8 +8,6 @@
 namespace dumpsleuth::threads {
 namespace {
 
-enum class Pause : std::uint8_t { None, ObjectWait, Park, Sleep };
-
 bool is_object_wait(const Frame& frame) {
   return frame.method.starts_with("wait") && frame.class_name == "java.lang.Object";
 }
@@ -21,7 +19,6 @@ bool is_parking_code(const Frame& frame) {
          name == "jdk.internal.misc.VirtualThreads" || name.starts_with("java.lang.System$");
 }
 
-// How the innermost frames have paused the thread.
 Pause pause_of(Stack stack) {
   if (stack.empty()) return Pause::None;
   if (is_object_wait(stack[0])) return Pause::ObjectWait;
@@ -102,16 +99,31 @@ void await_monitor(DumpedThread& thread, const HeldLock& monitor) {
 
 bool names_no_lock(const DumpedThread& thread) { return !thread.wait || thread.wait->lock.id == 0; }
 
+bool is_in_object_wait(const DumpedThread& thread) {
+  if (thread.lacks_inner_frames) return thread.wait && thread.wait->kind == WaitKind::ObjectWait;
+  return pause_of(thread.stack) == Pause::ObjectWait;
+}
+
+// Some viewers and scripts hide the JDK's frames. HotSpot's state line still says how the thread is paused.
+void note_filtered_frames(ThreadEntry& entry) {
+  DumpedThread& thread = entry.thread;
+  const bool waits = thread.state == ThreadState::Waiting || thread.state == ThreadState::TimedWaiting;
+  if (!waits || thread.stack.empty() || entry.stated_pause == Pause::None) return;
+  thread.lacks_inner_frames = true;
+  if (entry.stated_pause == Pause::Sleep) return;
+  entry.wait(thread.line).kind = entry.stated_pause == Pause::Park ? WaitKind::Park : WaitKind::ObjectWait;
+}
+
 // Whether one of the monitors that the thread lists as locked may be the one that it waits for.
 bool is_in_doubt(const DumpedThread& thread) {
   if (thread.held.empty() || !names_no_lock(thread)) return false;
-  return thread.state == ThreadState::Blocked || pause_of(thread.stack) == Pause::ObjectWait;
+  return thread.state == ThreadState::Blocked || is_in_object_wait(thread);
 }
 
 // A monitor has one owner, so one that another thread has too is the awaited one. Failing that, Object.wait was called
 // on the innermost.
 void resolve_doubt(DumpedThread& thread, const std::unordered_set<std::uint64_t>& surely_held) {
-  const bool in_wait = pause_of(thread.stack) == Pause::ObjectWait;
+  const bool in_wait = is_in_object_wait(thread);
   auto awaited = std::ranges::find_if(thread.held, [&](const HeldLock& held) {
     return held.is_monitor && (in_wait || held.frame == 0) && surely_held.contains(held.lock.id);
   });
@@ -142,6 +154,9 @@ DumpedThread settle(ThreadEntry entry) {
   if (!thread.stack.empty() && thread.stack.back().class_name.starts_with("java.lang.VirtualThread")) {
     thread.is_virtual = thread.is_virtual || thread.stack.back().method == "run";
   }
+
+  if (pause == Pause::None) note_filtered_frames(entry);
+  if (thread.name.starts_with("[STUCK] ")) thread.reported_stuck = true;  // WebLogic renames such a thread.
 
   for (HeldLock& held : thread.held) {
     if (std::cmp_greater_equal(held.frame, thread.stack.size())) held.frame = -1;  // JSON can give any depth.
@@ -179,6 +194,20 @@ void settle_monitors(std::vector<DumpedThread>& threads) {
     }
   }
   for (DumpedThread& thread : threads) drop_reentries(thread.held);
+}
+
+void judge_unknown_form(ThreadDump& dump) {
+  constexpr std::size_t kLeastLimit = 5;
+  std::size_t deepest = kLeastLimit;
+  for (const DumpedThread& thread : dump.threads) {
+    deepest = std::max(deepest, thread.stack.size());
+    for (const HeldLock& held : thread.held) (held.is_monitor ? dump.shows_monitors : dump.shows_synchronizers) = true;
+  }
+  for (DumpedThread& thread : dump.threads) {
+    if (thread.stack.size() == deepest && !starts_a_thread(thread.stack.back())) thread.stack_is_cut = true;
+  }
+  // ThreadMXBean gives the locks that are held only to those who ask for all their threads in one call.
+  dump.is_snapshot = dump.shows_monitors || dump.shows_synchronizers;
 }
 
 bool starts_a_thread(const Frame& frame) {

@@ -61,6 +61,7 @@ bool read_android_line(std::string_view line, OpenDump& dump) {
   if (const auto nanoseconds = integer_at(after(line, "schedstat=( "))) {
     dump.entry()->thread.cpu_ms = static_cast<double>(*nanoseconds) / 1e6;
   }
+  if (const auto id = integer_at(after(line, "sysTid="))) dump.entry()->thread.native_id = id;
   return line.starts_with("| ") || line.starts_with("native: ") || line.starts_with("kernel: ") ||
          line.starts_with('#') || line.starts_with('(') || line.starts_with("... repeated ") ||
          line.starts_with("DumpLatencyMs:");

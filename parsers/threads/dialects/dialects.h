@@ -12,6 +12,7 @@ namespace dumpsleuth::threads {
 
 extern const Dialect kAndroid;
 extern const Dialect kArthas;
+extern const Dialect kCoroutines;
 extern const Dialect kHotSpot;
 extern const Dialect kHotThreads;
 extern const Dialect kIntelliJ;
@@ -19,20 +20,26 @@ extern const Dialect kJavacore;
 extern const Dialect kJcmdText;
 extern const Dialect kJConsole;
 extern const Dialect kJhsdb;
+extern const Dialect kJRockit;
 extern const Dialect kJstackForced;
 extern const Dialect kThreadMxBean;
 extern const Dialect kVisualVm;
 
 // The first that reads a line gets it, so a dialect comes before the one that it imitates.
 inline constexpr std::array kTextDialects{
-    &kIntelliJ, &kHotSpot,  &kJhsdb,    &kJstackForced, &kArthas,  &kThreadMxBean,
-    &kVisualVm, &kJConsole, &kJcmdText, &kJavacore,     &kAndroid, &kHotThreads,
+    &kIntelliJ, &kHotSpot,  &kJhsdb,    &kJstackForced, &kArthas,  &kJRockit,    &kThreadMxBean,
+    &kVisualVm, &kJConsole, &kJcmdText, &kJavacore,     &kAndroid, &kHotThreads, &kCoroutines,
 };
 
-extern const JsonDialect kActuatorJson;
-extern const JsonDialect kJcmdJson;
+// These have no header of their own, but those of text/loose_header.h.
+extern const Dialect kHadoop;
+extern const Dialect kThreadList;
+extern const Dialect kWatchdog;
 
-inline constexpr std::array kJsonDialects{&kJcmdJson, &kActuatorJson};
+extern const JsonDialect kJcmdJson;
+extern const JsonDialect kThreadInfoJson;
+
+inline constexpr std::array kJsonDialects{&kJcmdJson, &kThreadInfoJson};
 
 // The last resort: adds a dump if the text is little else than frames.
 void read_pasted_stacks(std::string_view text, DumpList& list);

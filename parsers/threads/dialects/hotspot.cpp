@@ -1,6 +1,7 @@
 // jstack, jcmd Thread.print and kill -3, from JDK 1.4 on.
 
 #include "parsers/threads/dialects/dialects.h"
+#include "parsers/threads/dialects/heap_section.h"
 #include "parsers/threads/scan.h"
 #include "parsers/threads/text/entry_lines.h"
 
@@ -19,7 +20,7 @@ void read_os_state(std::string_view text, ThreadEntry& entry) {
 
 bool read_hotspot_banner(std::string_view line, OpenDump& dump) {
   if (DeadlockReport::starts_at(line)) {  // Pasted without the dump above it.
-    dump.start_thread(kHotSpot, {.is_java = false});
+    dump.begin(kHotSpot);
     return dump.report().read_line(line, dump.lines().number(), dump.storage());
   }
   if (!skip(line, "Full thread dump")) return false;
@@ -41,7 +42,7 @@ bool read_report_line(std::string_view line, OpenDump& dump) {
   if (!report.is_in_stacks()) return false;
   const std::vector<DumpedThread>& threads = dump.dump().threads;
   const bool stands_alone = threads.empty() || (!threads.front().id && threads.front().vm_address == 0);
-  if (!stands_alone) return line.ends_with("\":") || line.starts_with("at ") || line.starts_with("- ");
+  if (!stands_alone) return line.starts_with('"') || line.starts_with("at ") || line.starts_with("- ");
   const auto name = line.ends_with("\":") ? take_quoted(line) : std::nullopt;
   if (name) dump.start_thread(kHotSpot, {.thread = {.name = *name}});
   return name.has_value();
@@ -78,7 +79,7 @@ bool read_thread_note(std::string_view line, OpenDump& dump) {
 }
 
 bool read_hotspot_line(std::string_view line, OpenDump& dump) {
-  if (read_report_line(line, dump)) return true;
+  if (read_report_line(line, dump) || (dump.is_complete() && read_heap_section_line(line, dump))) return true;
   if (dump.has_ended() || line.starts_with("at ")) return false;
   if (line.starts_with("JNI global ref")) {
     dump.mark_ended();
@@ -90,16 +91,33 @@ bool read_hotspot_line(std::string_view line, OpenDump& dump) {
   return read_thread_note(line, dump) || line.starts_with("os_prio=");
 }
 
+// Takes the name from a line whose "tid" field is at `address`.
+std::optional<std::string_view> take_hotspot_name(std::string_view& line, std::size_t address) {
+  constexpr std::size_t kCutAt = 1'999;  // Up to JDK 10, where the closing quote is lost with the rest.
+  std::size_t close = line.rfind('"', address);
+  const bool is_cut = address > kCutAt && address < kCutAt + 100 && close + 2 < kCutAt &&
+                      !line.substr(close + 1).starts_with(" #") && !line.substr(close + 1).starts_with(" daemon ") &&
+                      !line.substr(close + 1).starts_with(" prio=");
+  // SAP's JVM has quoted fields: user="BATCH".
+  while (!is_cut && close > 0) {
+    const std::size_t open = line.rfind('"', close - 1);
+    if (open == 0 || line[open - 1] != '=' || line.rfind('"', open - 1) == 0) break;
+    close = line.rfind('"', open - 1);
+  }
+  if (!is_cut && close == 0) return std::nullopt;
+  const std::string_view name = line.substr(1, (is_cut ? kCutAt : close) - 1);
+  line.remove_prefix(is_cut ? kCutAt : close + 1);
+  return name;
+}
+
 }  // namespace
 
 std::optional<ThreadEntry> read_hotspot_header(std::string_view line, DumpStorage& /*storage*/) {
   if (!line.starts_with('"')) return std::nullopt;
   const std::size_t address = line.rfind(" tid=");
-  const std::size_t close = address == kNowhere ? 0 : line.rfind('"', address);
-  if (close == 0) return std::nullopt;
-  const std::string_view name = line.substr(1, close - 1);
-  line.remove_prefix(close + 1);
-  ThreadEntry entry{.thread = {.name = name}, .is_java = false};
+  const auto name = address == kNowhere ? std::nullopt : take_hotspot_name(line, address);
+  if (!name) return std::nullopt;
+  ThreadEntry entry{.thread = {.name = *name}, .is_java = false};
   DumpedThread& thread = entry.thread;
   bool has_address = false;
   bool has_native_id = false;
@@ -123,7 +141,9 @@ std::optional<ThreadEntry> read_hotspot_header(std::string_view line, DumpStorag
     } else if (skip(word, "nid=")) {
       if (const auto number = number_at(word); number != 0) thread.native_id = number;
       has_native_id = true;
-    } else if ((has_address || has_native_id) && !contains(word, "=")) {
+    } else if (word.starts_with("state=") && !has_native_id) {  // GraalVM
+      return std::nullopt;
+    } else if ((has_address || has_native_id) && !word.empty() && is_letter(word.front()) && !contains(word, "=")) {
       read_os_state(rest, entry);
       break;
     }

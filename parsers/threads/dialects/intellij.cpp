@@ -39,6 +39,10 @@ std::optional<ThreadEntry> read_intellij_header(std::string_view line, DumpStora
 }
 
 bool read_intellij_line(std::string_view line, OpenDump& dump) {
+  if (line.starts_with("---------- ")) {  // The IDE appends its coroutines and counters.
+    dump.mark_ended();
+    return true;
+  }
   ThreadEntry* entry = dump.entry();
   if (entry == nullptr) return false;
   if (line.starts_with("on ") && contains(line, "@")) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "parsers/threads/dialects/dialects.h"
+#include "parsers/threads/dialects/javacore_locks.h"
+#include "parsers/threads/frame_text.h"
 #include "parsers/threads/java_text.h"
 #include "parsers/threads/scan.h"
 #include "parsers/threads/text/entry_lines.h"
@@ -32,6 +34,7 @@ std::optional<ThreadEntry> read_javacore_header(std::string_view line, DumpStora
   if (!skip(line, "3XMTHREADINFO ")) return std::nullopt;
   line = trim(line);
   ThreadEntry entry{.thread = {.name = take_quoted(line).value_or("")}, .is_java = false};
+  entry.thread.native_id = number_at(after(line, "native ID:"));
   // CW and P do not say whether the wait is timed, so the stack has to.
   const std::string_view state = before(after(line, "state:"), ",");
   if (state == "B" || state == "MW") entry.implied_state = ThreadState::Blocked;
@@ -54,11 +57,13 @@ bool read_javacore_thread_line(std::string_view tag, std::string_view text, Open
   ThreadEntry& entry = *dump.entry();
   if (tag == "4XESTACKTRACE") return dump.stack().add(text, parse_javacore_frame);
   if (tag == "5XESTACKTRACE" && skip(text, "(entered lock: ")) {
-    add_monitor(parse_lock(before(text, ","), dump.storage()), dump);
+    add_monitor(parse_lock(before(text, ","), dump.storage()), dump.thread());
   } else if (tag == "3XMJAVALTHREAD") {
     entry.is_java = true;
     if (const auto id = hex_at(after(text, "getId:"))) entry.thread.id = static_cast<std::int64_t>(*id);
     entry.thread.daemon = contains(text, "isDaemon:true");
+  } else if (tag == "3XMTHREADINFO1") {
+    entry.thread.native_id = number_at(after(text, "native thread ID:"));
   } else if (tag == "3XMCPUTIME") {
     if (const auto seconds = decimal_at(after(text, "total: "))) entry.thread.cpu_ms = *seconds * 1000;
   } else if (tag == "3XMTHREADBLOCK") {
@@ -69,17 +74,59 @@ bool read_javacore_thread_line(std::string_view tag, std::string_view text, Open
   return true;
 }
 
-// The report names a cycle's first thread again at its end, so its waits are what is counted.
-void read_javacore_dump_line(std::string_view tag, std::string_view text, ThreadDump& dump) {
-  if (tag == "1TIDATETIME" && skip(text, "Date: ")) dump.time = text;
+// `Dump Event "systhrow" (00040000) Detail "java/lang/OutOfMemoryError" "Java heap space" received`
+void read_javacore_cause(std::string_view text, DumpedMemory& memory) {
+  if (!skip_past(text, "OutOfMemory")) return;
+  memory.error = "java.lang.OutOfMemoryError";
+  text = trim(after(text, "\""));
+  memory.message = take_quoted(text).value_or("");
+}
+
+// "-Xmx256m"
+std::optional<std::uint64_t> parse_heap_limit(std::string_view text) {
+  const auto count = skip(text, "-Xmx") ? take_integer<std::uint64_t>(text) : std::nullopt;
+  if (!count) return std::nullopt;
+  const std::size_t unit = text.empty() ? 0 : std::string_view("bkmgt").find(static_cast<char>(text.front() | ' '));
+  return unit == kNowhere ? std::nullopt : std::optional(*count << (10 * unit));
+}
+
+void read_javacore_memory(std::string_view tag, std::string_view text, OpenDump& dump) {
+  const bool is_limit = tag == "2CIUSERARG" && text.starts_with("-Xmx");
+  if (tag != "1TISIGINFO" && !tag.starts_with("1STHEAP") && !is_limit) return;
+  std::optional<DumpedMemory>& memory = dump.dump().memory;
+  if (!memory) memory = DumpedMemory{.areas = {{.name = "Java heap"}}, .line = dump.lines().number()};
+  MemoryArea& heap = memory->areas.front();
+  const std::string_view size = trim(after(text, ":"));
+  if (tag == "1TISIGINFO") read_javacore_cause(text, *memory);
+  if (is_limit) heap.max = parse_heap_limit(text);
+  if (tag == "1STHEAPTOTAL") heap.total = static_cast<std::uint64_t>(integer_at(size).value_or(0));
+  if (tag == "1STHEAPINUSE") heap.used = static_cast<std::uint64_t>(integer_at(size).value_or(0));
+  // Up to Java 6 the sizes are hexadecimal, and what is free comes first.
+  if (tag == "1STHEAPFREE" && heap.total == 0) heap.used = hex_at(size).value_or(0);
+  if (tag == "1STHEAPALLOC") {
+    heap.total = hex_at(size).value_or(0);
+    heap.used = heap.total - std::min(heap.used, heap.total);
+  }
+}
+
+void read_javacore_dump_line(std::string_view tag, std::string_view text, OpenDump& open) {
+  ThreadDump& dump = open.dump();
+  if (tag == "1TIDATETIME" && skip(text, "Date: ")) dump.time = trim(text);
   if (tag == "1CIJAVAVERSION") dump.jvm = text;
   if (tag == "1CIPROCESSID") dump.pid = integer_at(after(text, "ID: "));
-  if (tag == "3LKDEADLOCKWTR") dump.jvm_reported_deadlocked = dump.jvm_reported_deadlocked.value_or(0) + 1;
+  // The threads so far are the current one.
+  if (tag == "1XMTHDINFO" && dump.memory && !dump.memory->error.empty() && !dump.threads.empty()) {
+    dump.memory->current_thread = dump.threads.front().name;
+  }
+  read_javacore_memory(tag, text, open);
 }
 
 // Older releases print the thread that took the dump twice.
 void drop_repeated_current_thread(std::vector<DumpedThread>& threads) {
-  const auto is_first = [&threads](const DumpedThread& thread) { return thread.id && thread.id == threads.front().id; };
+  const auto is_first = [&threads](const DumpedThread& thread) {
+    const DumpedThread& first = threads.front();
+    return first.id ? thread.id == first.id : first.native_id && thread.native_id == first.native_id;
+  };
   if (std::ranges::count_if(threads, is_first) > 1) threads.erase(threads.begin());
 }
 
@@ -93,12 +140,17 @@ bool read_javacore_line(std::string_view line, OpenDump& dump) {
   if (dump.has_ended() || tag == "3XMTHREADINFO" || (tag == "0SECTION" && text.starts_with("TITLE"))) return false;
   if (!is_javacore_tag(tag)) return dump.entry() == nullptr && dump.dump().threads.empty();  // Settings span lines.
   if (dump.entry() != nullptr && !read_javacore_thread_line(tag, text, dump)) return false;
-  read_javacore_dump_line(tag, text, dump.dump());
-  if (tag == "0SECTION" && !dump.dump().threads.empty()) {  // The section after the threads.
-    dump.mark_ended();
-    drop_repeated_current_thread(dump.dump().threads);
-  }
+  read_javacore_dump_line(tag, text, dump);
+  if (tag == "0SECTION" && !dump.dump().threads.empty()) dump.mark_ended();  // The section after the threads.
   return true;
+}
+
+void finish_javacore(OpenDump& open) {
+  ThreadDump& dump = open.dump();
+  drop_repeated_current_thread(dump.threads);
+  apply_javacore_locks(open);
+  if (dump.memory && dump.memory->areas.front().total == 0) dump.memory->areas.clear();
+  if (dump.memory && dump.memory->areas.empty() && dump.memory->error.empty()) dump.memory.reset();
 }
 
 }  // namespace
@@ -111,6 +163,7 @@ constinit const Dialect kJavacore{
     .read_banner = read_javacore_banner,
     .read_header = read_javacore_header,
     .read_line = read_javacore_line,
+    .finish = finish_javacore,
 };
 
 }  // namespace dumpsleuth::threads

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "parsers/threads/dialects/dialects.h"
+#include "parsers/threads/frame_text.h"
 #include "parsers/threads/java_text.h"
 #include "parsers/threads/scan.h"
 
@@ -29,6 +30,8 @@ class JcmdListener final : public JsonListener {
     }
   }
 
+  bool has_threads() const override { return true; }
+
   void on_object_end(std::string_view key) override {
     if (key == "threads") {
       if (carrier_ && entry_.thread.id) carried_[*carrier_] = *entry_.thread.id;
@@ -49,7 +52,7 @@ class JcmdListener final : public JsonListener {
   void read_thread_field(std::string_view key, std::string_view value) {
     DumpedThread& thread = entry_.thread;
     if (key == "stack") {
-      if (!list_.stacks().add(value, parse_frame)) ++dump_.unread_lines;
+      if (!list_.stacks().add(value, parse_frame)) note_lost_value(dump_);
     } else if (key == "tid") {
       thread.id = integer_at(value);
     } else if (key == "name") {
@@ -58,7 +61,7 @@ class JcmdListener final : public JsonListener {
       thread.is_virtual = value == "true";
     } else if (key == "state") {
       thread.state = parse_state(value);
-      if (thread.state == ThreadState::Unknown) ++dump_.unread_lines;
+      if (thread.state == ThreadState::Unknown) note_lost_value(dump_);
       dump_.shows_monitors = true;
     } else if (key == "blockedOn") {
       set_wait(WaitKind::MonitorEntry, value);
@@ -92,7 +95,10 @@ class JcmdListener final : public JsonListener {
 
 constinit const JsonDialect kJcmdJson{
     .name = "jcmd-json",
-    .recognises = [](std::string_view first_key, std::string_view /*start*/) { return first_key == "threadDump"; },
+    .recognises =
+        [](std::string_view first_key, std::string_view start) {
+          return first_key == "threadDump" && !trim(after(start, ":")).starts_with('[');
+        },
     .listen = [](ThreadDump& dump, DumpList& list) -> std::unique_ptr<JsonListener> {
       return std::make_unique<JcmdListener>(dump, list);
     },

@@ -1,5 +1,7 @@
 // jcmd Thread.dump_to_file in its plain format, from JDK 21 on. States and locks are there from JDK 25.
 
+#include <algorithm>
+
 #include "parsers/threads/dialects/dialects.h"
 #include "parsers/threads/java_text.h"
 #include "parsers/threads/scan.h"
@@ -15,7 +17,8 @@ std::optional<ThreadEntry> read_jcmd_header(std::string_view line, DumpStorage& 
   if (!name) return std::nullopt;
   const bool is_virtual = skip(line, " virtual");
   const ThreadState state = parse_state(line);
-  if (state == ThreadState::Unknown && !line.empty()) return std::nullopt;
+  const bool may_go_on = std::ranges::count(*name, '"') % 2 == 1;  // On the next line.
+  if (state == ThreadState::Unknown && (!line.empty() || may_go_on)) return std::nullopt;
   return ThreadEntry{.thread = {.name = *name, .id = id, .state = state, .is_virtual = is_virtual}};
 }
 

@@ -3,7 +3,7 @@
 #include "parsers/threads/dialects/dialects.h"
 #include "parsers/threads/java_text.h"
 #include "parsers/threads/scan.h"
-#include "parsers/threads/text/entry_lines.h"
+#include "parsers/threads/text/open_dump.h"
 
 namespace dumpsleuth::threads {
 namespace {
@@ -17,13 +17,6 @@ bool read_jconsole_name(std::string_view line, OpenDump& dump) {
   return true;
 }
 
-bool read_jconsole_line(std::string_view line, OpenDump& dump) {
-  if (dump.entry() == nullptr) return false;
-  if (!skip(line, "State: ")) return line.starts_with("Total blocked:") || line == "Stack trace:";
-  read_state_and_lock(line, *dump.entry(), dump.storage());
-  return true;
-}
-
 }  // namespace
 
 // Each thread is fetched when it is clicked.
@@ -32,7 +25,6 @@ constinit const Dialect kJConsole{
     .is_snapshot = false,
     .is_selection = true,
     .read_banner = read_jconsole_name,
-    .read_line = read_jconsole_line,
 };
 
 }  // namespace dumpsleuth::threads

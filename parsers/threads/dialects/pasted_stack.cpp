@@ -3,9 +3,10 @@
 #include <utility>
 
 #include "parsers/threads/dialects/dialects.h"
-#include "parsers/threads/java_text.h"
+#include "parsers/threads/frame_text.h"
 #include "parsers/threads/scan.h"
 #include "parsers/threads/text/entry_lines.h"
+#include "parsers/threads/text/other_lines.h"
 
 namespace dumpsleuth::threads {
 namespace {
@@ -46,9 +47,10 @@ class PasteReader {
     title_ = lines_.text();
     if (dump_.entry() != nullptr && title_.starts_with("at ")) {
       dump_.entry()->thread.stack_is_cut = true;
-      dump_.note_unread_line();
+      dump_.note_lost_line();
       return true;
     }
+    if (looks_like_thread_or_lock(title_) || looks_like_frame(title_)) dump_.note_lost_line();
     dump_.end_thread();
     return names_a_stack && ++other_lines_ <= kOtherLines + kOtherLinesPerStack * stacks_;
   }

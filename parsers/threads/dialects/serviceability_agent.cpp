@@ -22,6 +22,10 @@ std::optional<Frame> parse_agent_frame(std::string_view text, DumpStorage& /*sto
 }
 
 bool read_agent_banner(std::string_view line, OpenDump& dump) {
+  if (line == "Deadlock Detection:") {  // Pasted without the lines above it.
+    dump.start(kJhsdb);
+    return true;
+  }
   if (!skip(line, "Attaching to process ID ") && !line.starts_with("Attaching to core ")) return false;
   dump.start(kJhsdb);
   dump.dump().pid = integer_at(line);
@@ -82,6 +86,7 @@ std::optional<ThreadEntry> read_forced_header(std::string_view line, DumpStorage
   if (is_native_separator(line)) return ThreadEntry{.thread = {.name = first_word(after(line, " "))}, .is_java = false};
   if (!line.starts_with("Thread ") || !contains(line, ": (state = ")) return std::nullopt;
   ThreadEntry entry{.thread = {.name = before(line, ": (state = ")}};
+  entry.thread.native_id = integer_at(after(line, " "));
   if (contains(line, "= IN_")) entry.implied_state = ThreadState::Runnable;
   return entry;
 }

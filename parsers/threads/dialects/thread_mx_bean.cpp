@@ -5,7 +5,7 @@
 #include "parsers/threads/java_text.h"
 #include "parsers/threads/scan.h"
 #include "parsers/threads/text/entry_lines.h"
-#include "parsers/threads/text/thread_order.h"
+#include "parsers/threads/thread_fields.h"
 
 namespace dumpsleuth::threads {
 namespace {
@@ -31,10 +31,6 @@ bool read_mx_bean_line(std::string_view line, OpenDump& dump) {
     dump.mark_ended();
     return true;
   }
-  if (line.starts_with("Deadlock found") && has_dumping_thread(dump.dump().threads)) {
-    dump.start_repetition();
-    return true;
-  }
   ThreadEntry* entry = dump.entry();
   if (entry == nullptr || !skip(line, "locks ")) return false;
   // Tomcat lists synchronizers above the stack.
@@ -50,6 +46,7 @@ std::optional<ThreadEntry> read_thread_info_header(std::string_view line, DumpSt
   if (!name) return std::nullopt;
   ThreadEntry entry{.thread = {.name = *name}};
   bool has_times = false;
+  const std::string_view fields = line;
   for (line = trim(line); !line.empty(); line = trim(line)) {
     skip(line, "state=");
     if (parse_state(line) != ThreadState::Unknown) break;
@@ -57,10 +54,14 @@ std::optional<ThreadEntry> read_thread_info_header(std::string_view line, DumpSt
     if (word == "daemon") entry.thread.daemon = true;
     if (skip(word, "Id=") || skip(word, "id=")) entry.thread.id = integer_at(word);
     if (skip(word, "time=")) entry.thread.cpu_ms = decimal_at(word);
+    if (word == "blocked") entry.thread.blocked_count = integer_at(trim(line));
+    if (word == "waited") entry.thread.waited_count = integer_at(trim(line));
     if (word.starts_with("usr=")) has_times = true;  // Tomcat, whose state has a line of its own.
   }
   if (!entry.thread.id || (line.empty() && !has_times)) return std::nullopt;
   read_state_and_lock(line, entry, storage);
+  if (contains(fields, "Cnt") || contains(fields, "ount") || contains(fields, "DEADLOCKED"))
+    read_fields(fields, entry, storage, {});
   return entry;
 }
 

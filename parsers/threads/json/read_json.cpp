@@ -39,14 +39,18 @@ class JsonWalk final : public nlohmann::json_sax<nlohmann::json> {
   bool number_float(number_float_t /*number*/, const string_t& text) override { return value(text); }
   bool string(string_t& text) override { return value(text); }
   bool binary(binary_t& /*bytes*/) override { return true; }
-  bool start_array(std::size_t /*size*/) override { return ++depth_ <= limits::kJsonDepth; }
+  bool start_array(std::size_t /*size*/) override {
+    listener_.on_array_start(keys_.back());
+    return ++depth_ <= limits::kJsonDepth;
+  }
   bool end_array() override {
     --depth_;
     return true;
   }
-  bool start_object(std::size_t size) override {
+  bool start_object(std::size_t /*size*/) override {
+    listener_.on_object_start(keys_.back());
     keys_.emplace_back();
-    return start_array(size);
+    return ++depth_ <= limits::kJsonDepth;
   }
   bool key(string_t& name) override {
     keys_.back() = name;
@@ -74,49 +78,101 @@ class JsonWalk final : public nlohmann::json_sax<nlohmann::json> {
   std::size_t error_offset_ = 0;
 };
 
-const JsonDialect* dialect_of(std::string_view document) {
-  constexpr std::size_t kStartBytes = 200;
-  const std::string_view start = document.substr(0, kStartBytes);
-  std::string_view rest = start;
-  if (skip(rest, "[")) rest = trim(rest);
-  if (!skip(rest, "{")) return nullptr;
+// How a document starts: an object, or an array of objects.
+struct Opening {
+  bool is_array = false;
+  std::string_view first_key;
+
+  bool operator==(const Opening&) const = default;
+};
+
+constexpr std::size_t kOpeningBytes = 200;
+
+std::optional<Opening> opening_of(std::string_view document) {
+  std::string_view rest = document.substr(0, kOpeningBytes);
+  const bool is_array = skip(rest, "[");
   rest = trim(rest);
-  if (!skip(rest, "\"")) return nullptr;
-  for (const JsonDialect* dialect : kJsonDialects) {
-    if (dialect->recognises(before(rest, "\""), start)) return dialect;
-  }
-  return nullptr;
+  if (!skip(rest, "{")) return std::nullopt;
+  rest = trim(rest);
+  if (!skip(rest, "\"")) return std::nullopt;
+  return Opening{is_array, before(rest, "\"")};
 }
 
-// The next document that starts a line or, as curl adds no line end, directly follows another.
-std::size_t find_document(std::string_view text, std::size_t from, std::size_t until) {
-  for (std::size_t at = from; at < std::min(until, text.size()); ++at) {
-    if (text[at] != '{' && text[at] != '[') continue;
-    const bool can_start = at == 0 || text[at - 1] == '\n' || text[at - 1] == '\r' || text[at - 1] == '}' ||
-                           (from == 0 && trim(text.substr(0, at)).empty());
-    if (can_start && dialect_of(text.substr(at)) != nullptr) return at;
+bool can_start_document(std::string_view text, std::size_t at) {
+  // curl adds no line end, so one document can directly follow another.
+  return at == 0 || text[at - 1] == '\n' || text[at - 1] == '\r' || text[at - 1] == '}' || text[at - 1] == ']';
+}
+
+std::size_t find_first_document(std::string_view text) {
+  const std::string_view start = text.substr(0, kJsonProbeBytes);
+  for (std::size_t at = start.find_first_of("{["); at != kNowhere; at = start.find_first_of("{[", at + 1)) {
+    const bool starts_line =
+        at == 0 || start[at - 1] == '\n' || start[at - 1] == '\r' || trim(start.substr(0, at)).empty();
+    if (starts_line && opening_of(text.substr(at))) return at;
   }
   return kNowhere;
 }
 
-void read_document(std::string_view text, std::size_t start, std::size_t end, DumpList& list) {
-  const std::string_view document = trim(text.substr(start, end - start));
-  const JsonDialect& dialect = *dialect_of(text.substr(start));
-  ThreadDump dump{.dialect = std::string(dialect.name)};
-  const std::unique_ptr<JsonListener> listener = dialect.listen(dump, list);
+// The documents of a file start alike, which tells them from the objects inside.
+std::size_t find_next_document(std::string_view text, std::size_t previous) {
+  const Opening opening = *opening_of(text.substr(previous));
+  const char bracket = text[previous];
+  for (std::size_t at = text.find(bracket, previous + 1); at != kNowhere; at = text.find(bracket, at + 1)) {
+    if (!can_start_document(text, at)) continue;
+    const std::optional<Opening> next = opening_of(text.substr(at));
+    if (next && (next == opening || next->first_key == "threadDump" || next->first_key == "threads")) return at;
+  }
+  return kNowhere;
+}
+
+// Calls `read` with each document and its offset, until it returns false.
+template <typename Read>
+void for_each_document(std::string_view text, const Read& read) {
+  for (std::size_t start = find_first_document(text); start != kNowhere;) {
+    const std::size_t next = find_next_document(text, start);
+    if (!read(trim(text.substr(start, next - start)), start)) return;
+    start = next;
+  }
+}
+
+// False when it holds no threads.
+bool read_document(std::string_view document, std::size_t offset, DumpList& list) {
+  const std::string_view first_key = opening_of(document).value_or(Opening{}).first_key;
+  const auto* dialect = std::ranges::find_if(kJsonDialects, [&](const JsonDialect* candidate) {
+    return candidate->recognises(first_key, document.substr(0, kOpeningBytes));
+  });
+  if (dialect == kJsonDialects.end()) return false;
+  ThreadDump dump{.dialect = std::string((*dialect)->name)};
+  const std::unique_ptr<JsonListener> listener = (*dialect)->listen(dump, list);
   JsonWalk walk(*listener);
   const JsonWalk::Outcome outcome = walk.walk(document);
-  if (outcome == JsonWalk::Outcome::TooDeep) {
+  list.stacks().take();  // The frames of a thread that was cut off.
+  if (outcome == JsonWalk::Outcome::TooDeep && (listener->has_threads() || first_key.starts_with("thread"))) {
     throw InputError(list.file_name(), fmt::format("JSON nested deeper than the limit of {}", limits::kJsonDepth));
   }
+  if (!listener->has_threads()) return false;
   if (outcome == JsonWalk::Outcome::Malformed && walk.error_offset() < document.size()) {
-    throw InputError(fmt::format("{}: byte {}", list.file_name(), start + walk.error_offset()),
+    throw InputError(fmt::format("{}: byte {}", list.file_name(), offset + walk.error_offset()),
                      "the thread dump is not valid JSON");
   }
   dump.is_cut = outcome == JsonWalk::Outcome::Malformed;
-  list.stacks().take();  // The frames of a thread that was cut off.
+  listener->on_end();
   list.add_dump(std::move(dump));
+  return true;
 }
+
+class StringCollector final : public JsonListener {
+ public:
+  explicit StringCollector(std::string& text) : text_(text) {}
+
+  void on_value(std::string_view /*parent*/, std::string_view /*key*/, std::string_view value) override {
+    if (contains(value, "\n")) text_.append(value).append("\n");
+  }
+  void on_object_end(std::string_view /*key*/) override {}
+
+ private:
+  std::string& text_;
+};
 
 class LogRecord final : public JsonListener {
  public:
@@ -149,14 +205,25 @@ bool is_json_log(std::string_view text) {
 }  // namespace
 
 bool read_json_dumps(std::string_view text, DumpList& list) {
-  std::size_t start = find_document(text, 0, kJsonProbeBytes);
-  if (start == kNowhere) return false;
-  while (start != kNowhere) {
-    const std::size_t next = find_document(text, start + 1, text.size());
-    read_document(text, start, std::min(next, text.size()), list);
-    start = next;
-  }
-  return true;
+  // A series may start with a reply that is an error, but a long run of other documents is a log.
+  constexpr int kOtherDocuments = 16;
+  int others = 0;
+  for_each_document(text, [&](std::string_view document, std::size_t offset) {
+    return read_document(document, offset, list) || !list.empty() || ++others < kOtherDocuments;
+  });
+  return !list.empty();
+}
+
+std::optional<JsonStrings> unwrap_json_strings(std::string_view text) {
+  JsonStrings strings;
+  for_each_document(text, [&strings](std::string_view document, std::size_t /*offset*/) {
+    if (opening_of(document).value_or(Opening{}).first_key == "schema") return false;
+    StringCollector collector(strings.text);
+    strings.is_cut = JsonWalk(collector).walk(document) != JsonWalk::Outcome::Whole;
+    return true;
+  });
+  if (strings.text.empty()) return std::nullopt;
+  return strings;
 }
 
 std::optional<std::string> unwrap_json_log(std::string_view text) {

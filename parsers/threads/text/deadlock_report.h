@@ -21,9 +21,12 @@ class DeadlockReport {
   // Whether the report is repeating the stacks of the threads that it listed.
   bool is_in_stacks() const { return part_ == Part::Stacks; }
   bool is_finished() const { return part_ == Part::Finished; }
+  // For dialects that read a report of their own.
+  void add(const DumpedThread& listed) { listed_.push_back(listed); }
   int size() const { return static_cast<int>(listed_.size()); }
 
-  // Gives each waiter the owner that the report names. Listed threads that the dump lacks go to `reported_only`.
+  // Marks the listed threads, and gives each waiter the owner that the report names. Listed threads that the dump lacks
+  // go to `reported_only`.
   void apply_to(ThreadDump& dump) const;
 
  private:
@@ -32,6 +35,7 @@ class DeadlockReport {
   bool read_summary_line(std::string_view line, std::uint32_t number, DumpStorage& storage);
 
   Part part_ = Part::NotStarted;
+  std::uint32_t first_line_ = 0;
   std::vector<DumpedThread> listed_;
 };
 

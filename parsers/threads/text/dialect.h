@@ -22,6 +22,7 @@ struct Dialect {
   bool marks_its_end = false;     // So a dump without the mark is cut.
   bool lists_its_dumper = false;  // The JVM dumps itself, so a list without that thread is partial.
   bool reports_deadlocks = false;
+  bool is_loose = false;  // Its headers are those of loose_header.h, and what it can prove is told from what it shows.
 
   // Reads a line that comes before all threads, and starts a dump.
   bool (*read_banner)(std::string_view line, OpenDump& dump) = nullptr;
@@ -29,6 +30,8 @@ struct Dialect {
   std::optional<ThreadEntry> (*read_header)(std::string_view line, DumpStorage& storage) = nullptr;
   // Reads any other line that only this dialect has.
   bool (*read_line)(std::string_view line, OpenDump& dump) = nullptr;
+  // Completes the dump once its threads are read.
+  void (*finish)(OpenDump& dump) = nullptr;
 };
 
 }  // namespace dumpsleuth::threads

@@ -9,16 +9,10 @@ namespace dumpsleuth::threads {
 
 inline constexpr std::string_view kStateLabel = "java.lang.Thread.State:";
 
-// Reads a frame, a state, a lock or an owner. False for any other line.
+// Reads a frame, a state, a lock or another of the thread's fields. False for any other line.
 bool read_entry_line(std::string_view line, OpenDump& dump);
 
 // Reads ThreadInfo's summary, `BLOCKED on a.B@7f owned by "name" Id=7`, of which any part may be missing.
 void read_state_and_lock(std::string_view text, ThreadEntry& entry, DumpStorage& storage);
-
-// Records a monitor that the frame read last has entered.
-void add_monitor(const LockRef& lock, OpenDump& dump);
-
-// Whether the line heads an exception's trace, whose frames are no thread's.
-bool names_a_throwable(std::string_view line);
 
 }  // namespace dumpsleuth::threads

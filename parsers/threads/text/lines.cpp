@@ -17,8 +17,18 @@ bool skip_while(std::string_view& text, Predicate matches) {
   return size > 0;
 }
 
+// A terminal's colour: ESC [ 3 6 m.
+bool skip_colour(std::string_view& text) { return text.starts_with("\x1b[") && skip_past(text, "m"); }
+
+void skip_padding(std::string_view& text) {
+  while (skip_while(text, is_blank) || skip_colour(text)) {
+  }
+}
+
 // The rest of the line, if its start has the shape of `sample`.
 std::optional<std::string_view> after_shape(std::string_view line, std::string_view sample) {
+  skip_padding(sample);
+  skip_padding(line);
   while (!sample.empty()) {
     if (line.empty()) return std::nullopt;
     if (is_word_character(sample.front())) {
@@ -33,8 +43,8 @@ std::optional<std::string_view> after_shape(std::string_view line, std::string_v
       return std::nullopt;
     }
     // Columns are padded to fit, so spaces may come and go.
-    skip_while(sample, is_blank);
-    skip_while(line, is_blank);
+    skip_padding(sample);
+    skip_padding(line);
   }
   return line;
 }
@@ -42,12 +52,17 @@ std::optional<std::string_view> after_shape(std::string_view line, std::string_v
 // Indentation in disguise: syslog's escaped tab, the byte-order mark of an appended file, and a terminal's colour.
 std::string_view without_indentation(std::string_view line) {
   while (!line.empty() && !is_letter(line.front())) {
-    const bool skipped =
-        skip(line, "#011") || skip(line, "\xEF\xBB\xBF") || (line.starts_with("\x1b[") && skip_past(line, "m"));
-    if (!skipped) break;
+    if (!skip(line, "#011") && !skip(line, "\xEF\xBB\xBF") && !skip_colour(line)) break;
     line = trim(line);
   }
   return line;
+}
+
+std::string_view without_colour_end(std::string_view line) {
+  if (!line.ends_with('m')) return line;
+  const std::size_t digits = line.find_last_not_of("0123456789;", line.size() - 2);
+  const bool has_code = digits != kNowhere && line.substr(0, digits + 1).ends_with("\x1b[");
+  return has_code ? trim(line.substr(0, digits - 1)) : line;
 }
 
 }  // namespace
@@ -59,37 +74,51 @@ Lines::Lines(std::string_view text) : all_(text) {
 bool Lines::advance() {
   if (next_ >= all_.size()) return false;
   start_ = next_;
+  ++number_;
+  take_line();
+  return true;
+}
+
+bool Lines::retreat() {
+  if (start_ == 0) return false;
+  start_ = all_.substr(0, start_ - 1).rfind(line_end_) + 1;
+  --number_;
+  take_line();
+  return true;
+}
+
+void Lines::take_line() {
   const std::size_t end = std::min(all_.find(line_end_, start_), all_.size());
   next_ = end + 1;
-  ++number_;
   raw_ = trim(all_.substr(start_, end - start_));
   text_ = without_prefix(raw_);
-  return true;
 }
 
 std::string_view Lines::without_prefix(std::string_view line) const {
   if (!prefix_.empty()) line = after_shape(line, prefix_).value_or(line);
-  return without_indentation(line);
+  return without_indentation(without_colour_end(line));
 }
 
 void Lines::learn_prefix(std::size_t size) {
-  const std::string_view prefix = trim(raw_.substr(0, size));
   text_ = raw_.substr(size);
   Lines ahead = *this;
   if (ahead.advance() && ahead.raw_.empty()) ahead.advance();
-  if (after_shape(ahead.raw_, prefix)) prefix_ = prefix;
+  if (after_shape(ahead.raw_, trim(raw_.substr(0, size)))) assume_prefix(size);
+}
+
+void Lines::assume_prefix(std::size_t size) {
+  text_ = raw_.substr(size);
+  prefix_ = trim(raw_.substr(0, size));
+  prefix_words_ = 0;
+  for (std::size_t i = 1; i < size; ++i) prefix_words_ += is_blank(raw_[i]) && !is_blank(raw_[i - 1]) ? 1 : 0;
 }
 
 std::vector<std::string_view> Lines::preceding() const {
   constexpr int kReach = 6;
   std::vector<std::string_view> lines;
-  std::string_view earlier = all_.substr(0, start_);
-  for (int i = 0; i < kReach && !earlier.empty(); ++i) {
-    earlier.remove_suffix(1);
-    const std::size_t start = earlier.rfind(line_end_) + 1;
-    const std::string_view line = without_prefix(trim(earlier.substr(start)));
-    if (!line.empty()) lines.insert(lines.begin(), line);
-    earlier = earlier.substr(0, start);
+  Lines earlier = *this;
+  for (int i = 0; i < kReach && earlier.retreat(); ++i) {
+    if (!earlier.text().empty()) lines.insert(lines.begin(), earlier.text());
   }
   return lines;
 }

@@ -16,6 +16,9 @@ class Lines {
   // False at the end.
   bool advance();
 
+  // Goes back a line. False at the start.
+  bool retreat();
+
   std::string_view text() const { return text_; }
   std::string_view with_prefix() const { return raw_; }
   std::uint32_t number() const { return number_; }
@@ -25,10 +28,17 @@ class Lines {
   // every start of that shape is left out: the same punctuation, with any words and numbers between.
   void learn_prefix(std::size_t size);
 
+  // The same, whatever the next line starts with.
+  void assume_prefix(std::size_t size);
+
+  // The whole words in the prefix that was learnt.
+  std::size_t prefix_words() const { return prefix_words_; }
+
   // The few lines before this one that are not blank, in order.
   std::vector<std::string_view> preceding() const;
 
  private:
+  void take_line();
   std::string_view without_prefix(std::string_view line) const;
 
   std::string_view all_;
@@ -39,6 +49,7 @@ class Lines {
   std::string_view raw_;
   std::string_view text_;
   std::string_view prefix_;
+  std::size_t prefix_words_ = 0;
 };
 
 }  // namespace dumpsleuth::threads

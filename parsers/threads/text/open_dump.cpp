@@ -6,6 +6,7 @@
 
 #include "parsers/threads/java_text.h"
 #include "parsers/threads/scan.h"
+#include "parsers/threads/text/other_lines.h"
 #include "parsers/threads/text/thread_order.h"
 
 namespace dumpsleuth::threads {
@@ -17,6 +18,7 @@ constexpr std::uint32_t kLinesBetweenDumps = 20;
 // jcmd prints the process id above the time, and Thread.dump_to_file the JDK's version below it.
 void read_preamble(const std::vector<std::string_view>& lines, ThreadDump& dump) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (const std::string_view time = after(lines[i], "ump at "); parse_time(time)) dump.time = time;
     if (!parse_time(lines[i])) continue;
     dump.time = lines[i];
     if (i + 2 == lines.size() && is_digit(lines.back().front())) dump.jvm = first_word(lines.back());
@@ -42,7 +44,11 @@ void OpenDump::begin(const Dialect& dialect) {
   close();
   state_.dialect = &dialect;
   state_.dump.line = lines_.number();
-  read_preamble(lines_.preceding(), state_.dump);
+  state_.first_line = lines_;
+  const std::vector<std::string_view> above = lines_.preceding();
+  read_preamble(above, state_.dump);
+  const auto title = std::ranges::find_if_not(above.rbegin(), above.rend(), is_decoration);
+  state_.follows_deadlock_notice = title != above.rend() && announces_deadlock(*title);
 }
 
 void OpenDump::start(const Dialect& dialect) {
@@ -50,14 +56,10 @@ void OpenDump::start(const Dialect& dialect) {
   state_.has_banner = true;
 }
 
-void OpenDump::start_repetition() {
-  begin(*state_.dialect);
-  state_.is_repetition = true;
-}
-
 void OpenDump::start_thread(const Dialect& dialect, ThreadEntry entry) {
   const bool is_other_dialect = state_.has_headers && state_.dialect != &dialect;
-  const bool is_far = !state_.has_banner && state_.pending_unread >= (state_.is_repetition ? 1 : kLinesBetweenDumps);
+  const bool is_far =
+      !state_.has_banner && state_.distance >= (state_.follows_deadlock_notice ? 1 : kLinesBetweenDumps);
   if (state_.dialect == nullptr || state_.has_ended || is_other_dialect || is_far) begin(dialect);
   end_thread();
   state_.dialect = &dialect;
@@ -88,6 +90,7 @@ void OpenDump::split_before(const DumpedThread& repeated) {
 
 void OpenDump::end_thread() {
   if (!state_.entry) return;
+  state_.deepest_stack = std::max(state_.deepest_stack, stack().size());
   list_.add_thread(std::move(*state_.entry), state_.dump);
   state_.entry.reset();
 }
@@ -100,20 +103,46 @@ void OpenDump::mark_ended() {
 
 void OpenDump::note_read_line() {
   state_.follows_blank = false;
+  state_.distance = 0;
+  count_pending_lines();
+}
+
+void OpenDump::count_pending_lines() {
   if (state_.pending_unread == 0) return;
   if (state_.dump.unread_lines == 0) state_.dump.first_unread_line = state_.first_pending_line;
   state_.dump.unread_lines += std::exchange(state_.pending_unread, 0);
 }
 
 void OpenDump::note_unread_line() {
+  ++state_.distance;
   if (state_.dialect == nullptr || state_.has_ended) return;
   if (state_.pending_unread++ == 0) state_.first_pending_line = lines_.number();
 }
 
+void OpenDump::note_lost_line() {
+  if (state_.dialect == nullptr || state_.is_complete) return;
+  if (state_.pending_unread++ == 0) state_.first_pending_line = lines_.number();
+  count_pending_lines();
+  ++state_.distance;
+  if (state_.dump.lost_lines++ == 0) state_.dump.first_lost_line = lines_.number();
+}
+
+bool OpenDump::is_near() const {
+  // Where the end is marked, a burst of other output does not end the dump.
+  constexpr std::uint32_t kLinesInABurst = 2'000;
+  if (state_.dialect == nullptr || state_.has_ended) return false;
+  const bool awaits_end = state_.dialect->marks_its_end && state_.has_banner && !state_.is_complete;
+  return state_.distance < (awaits_end ? kLinesInABurst : kLinesBetweenDumps);
+}
+
 bool OpenDump::is_entry_finished() {
   if (!state_.entry || state_.is_complete) return true;
-  if (state_.follows_blank || state_.entry->in_synchronizer_list) return true;
+  if (state_.follows_blank || state_.entry->lock_list != LockList::None) return true;
   if (state_.has_half_line) return false;
+  if (state_.dialect->is_loose) {  // No blank line need follow a thread, and stacks may stop at a fixed depth.
+    return state_.distance > 0 || stack().size() == 0 || stack().size() >= state_.deepest_stack ||
+           stack().outermost().method == "run" || stack().outermost().method == "main";
+  }
   return stack().size() > 0 && starts_a_thread(stack().outermost());
 }
 
@@ -131,7 +160,32 @@ void OpenDump::judge_extent(bool ends_between_threads) {
   if (dump.is_selection) doubt_stack_ends(dump.threads);
   const bool lacks_end = dialect.marks_its_end && state_.has_banner;
   const bool stops_short = state_.has_half_line || (!ends_between_threads && !dump.is_selection);
-  dump.is_cut = dump.threads.size() < state_.expected_threads || (!state_.is_complete && (lacks_end || stops_short));
+  dump.is_cut = dump.threads.size() + state_.ended_threads < state_.expected_threads ||
+                (!state_.is_complete && (lacks_end || stops_short));
+}
+
+// Tools that find a deadlock list its threads under a notice, alone or after the dump that has them too. True in the
+// second case.
+bool OpenDump::merge_deadlock_list() {
+  std::vector<DumpedThread>& listed = state_.dump.threads;
+  const auto has_owner = [](const DumpedThread& thread) {
+    return thread.wait && (thread.wait->owner_id || !thread.wait->owner_name.empty());
+  };
+  if (!state_.follows_deadlock_notice || listed.empty() || !std::ranges::all_of(listed, has_owner)) return false;
+  std::unordered_set<std::int64_t> ids;
+  for (DumpedThread& thread : listed) {
+    thread.reported_deadlocked = true;
+    if (thread.id) ids.insert(*thread.id);
+  }
+  ThreadDump* whole = list_.latest();
+  if (whole == nullptr || whole->is_selection || whole->dialect != state_.dialect->name) return false;
+  const auto is_listed = [&](const DumpedThread& thread) {
+    return thread.id && ids.contains(*thread.id) && has_owner(thread);
+  };
+  if (std::cmp_not_equal(std::ranges::count_if(whole->threads, is_listed), listed.size())) return false;
+  for (DumpedThread& thread : whole->threads)
+    thread.reported_deadlocked = thread.reported_deadlocked || is_listed(thread);
+  return true;
 }
 
 void OpenDump::close() {
@@ -145,6 +199,7 @@ void OpenDump::close() {
   }
   end_thread();
   state_.report.apply_to(state_.dump);
+  if (dialect.finish != nullptr) dialect.finish(*this);
   judge_extent(is_finished);
 
   ThreadDump& dump = state_.dump;
@@ -152,8 +207,10 @@ void OpenDump::close() {
   dump.lock_ids_are_addresses = dialect.lock_ids_are_addresses;
   dump.shows_monitors = dump.shows_monitors || dialect.shows_monitors;
   dump.is_snapshot = dialect.is_snapshot;
+  if (dialect.is_loose) judge_unknown_form(dump);
   if (dialect.reports_deadlocks && !dump.jvm_reported_deadlocked) dump.jvm_reported_deadlocked = state_.report.size();
-  if (!state_.is_repetition) list_.add_dump(std::move(dump));
+  list_.note_prefix(lines_.prefix_words());
+  if (!merge_deadlock_list()) list_.add_dump(std::move(dump));
   state_ = {};
 }
 

@@ -6,24 +6,29 @@
 
 #include "parsers/limits.h"
 #include "parsers/threads/dialects/dialects.h"
-#include "parsers/threads/java_text.h"
+#include "parsers/threads/frame_text.h"
 #include "parsers/threads/scan.h"
 #include "parsers/threads/text/entry_lines.h"
+#include "parsers/threads/text/loose_header.h"
+#include "parsers/threads/text/other_lines.h"
 
 namespace dumpsleuth::threads {
 namespace {
 
 constexpr std::size_t kLongestPrefix = 400;
-constexpr int kLinesOfAName = 16;
+constexpr int kLinesOfAName = 500;
+constexpr int kQuotedLinesOfAName = 16;
 constexpr std::string_view kCodeFence = "```";
 
 // Banners that are looked for behind a log's prefix. Other dialects are found there by their first thread.
-constexpr std::array<std::string_view, 3> kLoggedBanners{"Full thread dump", "Found one Java-level", "Attaching to"};
+constexpr std::array<std::string_view, 4> kLoggedBanners{"Full thread dump", "Found one Java-level", "Attaching to",
+                                                         "===== FULL THREAD"};
 
 // Whether a line without a line end can be told to be whole. Most others could have lost digits.
 bool ends_visibly(std::string_view line) {
   return line.ends_with(')') || line.ends_with("None") || line.ends_with("...") || line.ends_with("-----") ||
-         line.starts_with("JNI global ref") || line == kCodeFence;
+         line.starts_with("JNI global ref") || line == kCodeFence ||
+         (ends_like_frame(line) && (contains(line, ") ") || contains(line, " line: ")));
 }
 
 class TextReader {
@@ -38,14 +43,25 @@ class TextReader {
  private:
   void take(std::string_view line) {
     const bool is_whole = lines_.has_line_end() || ends_visibly(line);
-    if (line.empty() && (is_whole || dump_.follows_blank())) {
-      dump_.note_blank_line();
-    } else if (is_whole && line.size() <= limits::kThreadDumpLineBytes && (read_plain_frame(line) || read_line(line))) {
+    if (is_whole && !line.empty() && read_whole_line(line)) {
       dump_.note_read_line();
+      floor_ = std::max(floor_, lines_.number());
+      in_trace_ = broke_stack_ = false;
+    } else if (line.empty() ? is_whole || dump_.follows_blank() : is_whole && separates_threads(line)) {
+      dump_.note_blank_line();
     } else {
       if (!lines_.has_line_end() && line != kCodeFence) dump_.note_half_line();
       if (is_whole) pass_over(line);
     }
+  }
+
+  bool read_whole_line(std::string_view line) {
+    if (line.size() > limits::kThreadDumpLineBytes) return read_long_header(line);
+    return read_plain_frame(line) || read_line(line);
+  }
+
+  bool separates_threads(std::string_view line) const {
+    return dump_.is_near() && !dump_.dialect()->marks_its_end && is_decoration(line);
   }
 
   // Most lines of most dumps.
@@ -56,7 +72,8 @@ class TextReader {
   }
 
   bool read_line(std::string_view line) {
-    return continue_dump(line) || start_something(line) || read_header_of_several_lines(line) || read_behind_prefix();
+    return continue_dump(line) || start_something(line) || read_header_of_several_lines(line) || read_behind_prefix() ||
+           read_loose_header(line);
   }
 
   bool continue_dump(std::string_view line) {
@@ -94,7 +111,9 @@ class TextReader {
   // A thread's name may contain line breaks.
   bool read_header_of_several_lines(std::string_view line) {
     if (!line.starts_with('"') && !(line.starts_with('#') && contains(line, " \""))) return false;
+    if (!dump_.is_near() && std::ranges::count(line, '"') % 2 == 0) return false;
     std::string joined(line);
+    int tries = 0;
     Lines ahead = lines_;
     for (int i = 1; i < kLinesOfAName && ahead.advance(); ++i) {
       const std::string_view next = ahead.text();
@@ -102,7 +121,9 @@ class TextReader {
         break;
       if (joined.size() + next.size() > limits::kThreadDumpLineBytes) break;
       joined.append("\n").append(next);
-      const Dialect* dialect = contains(next, "\"") ? dialect_of_header(joined) : nullptr;
+      if (!contains(next, "\"")) continue;
+      if (++tries > kQuotedLinesOfAName) break;
+      const Dialect* dialect = dialect_of_header(joined);
       if (dialect == nullptr) continue;
       read_header(*dialect, dump_.storage().keep(joined));
       lines_ = ahead;
@@ -145,26 +166,106 @@ class TextReader {
     return false;
   }
 
+  // Close to a dump, each line is tried as a header. Elsewhere it takes a frame to start the search for one.
+  bool read_loose_header(std::string_view line) {
+    if (dump_.is_near()) {
+      floor_ = lines_.number();
+      return start_loose_thread(line);
+    }
+    const bool is_first_frame = lines_.number() > last_frame_ + 1;
+    if (!ends_like_frame(line)) return false;
+    last_frame_ = lines_.number();
+    const std::optional<Lines> header =
+        is_first_frame ? find_header_above(lines_, floor_, dump_.storage()) : std::nullopt;
+    floor_ = std::max(floor_, last_frame_);
+    if (!header) return false;
+    dump_.close();
+    lines_ = *header;
+    dump_.begin(kThreadList);
+    return start_loose_thread(lines_.text());
+  }
+
+  bool start_loose_thread(std::string_view line) {
+    std::optional<LooseHeader> header = loose_header_at(lines_, dump_.storage());
+    if (!header) return dump_.entry() != nullptr && dump_.stack().size() == 0 && is_loose() && is_idle_field(line);
+    const Dialect* dialect = header->dialect;
+    if (dump_.has_headers() && !is_loose() && (line.starts_with('"') || line.starts_with('#'))) {
+      if (!header->has_stack) return false;
+      dialect = dump_.dialect();  // One of its own headers, damaged.
+    } else if (dump_.has_headers()) {
+      if (header->shape != shape_ && !header->has_stack) return false;
+      if (dump_.dialect()->marks_its_end) return false;
+      if (is_loose()) dialect = dump_.dialect();
+    } else if (!header->has_stack && !dump_.dump().jvm.empty()) {
+      return false;
+    }
+    shape_ = header->shape;
+    dump_.start_thread(*dialect, std::move(header->entry));
+    return true;
+  }
+
+  bool is_loose() const { return dump_.dialect() != nullptr && dump_.dialect()->is_loose; }
+
+  // A line past the limit is no frame, but a thread can be named after a long query.
+  bool read_long_header(std::string_view line) {
+    const Dialect* dialect = dialect_of_header(line);
+    return dialect != nullptr && read_header(*dialect, line);
+  }
+
   // Other output can land in the middle of a dump, and the frames of a logged exception must not join a thread's.
   void pass_over(std::string_view line) {
-    dump_.note_unread_line();
     ThreadEntry* entry = dump_.entry();
-    if (entry == nullptr) return;
-    if (entry->takes_frames() && !dump_.follows_blank()) {
-      const bool is_whole = dump_.stack().size() > 0 && starts_a_thread(dump_.stack().outermost());
-      const bool is_broken_frame = line.starts_with("at ");
-      entry->is_interrupted = !is_broken_frame && names_a_throwable(line);
-      if (is_broken_frame || (!is_whole && (entry->is_interrupted || line.starts_with('"')))) {
-        entry->thread.stack_is_cut = true;
-      }
-    } else {
-      entry->is_interrupted = true;
+    if (!dump_.is_near()) {
+      dump_.note_unread_line();
+      if (entry != nullptr) entry->is_interrupted = true;
+      return;
     }
-    if (line.starts_with('"')) dump_.end_thread();  // What follows is another thread's, whose header is garbled.
+    const bool is_long = line.size() > limits::kThreadDumpLineBytes;
+    const bool is_frame = is_long ? line.starts_with("at ") : looks_like_frame(line);
+    const bool is_threads = is_long ? line.starts_with('"') : looks_like_thread_or_lock(line);
+    const bool starts_trace = !is_frame && !is_threads && names_a_throwable(line);
+    in_trace_ = in_trace_ || starts_trace;
+    if (entry != nullptr) interrupt(*entry, line, is_frame, starts_trace);
+    // The rest of a stack that an exception has interrupted cannot be told from the exception's.
+    const bool may_be_own = !in_trace_ || (entry != nullptr && entry->thread.stack_is_cut && broke_stack_);
+    if (is_threads || (is_frame && may_be_own)) {
+      dump_.note_lost_line();
+    } else {
+      dump_.note_unread_line();
+    }
+    // What follows is another thread's, whose header is garbled.
+    if (line.starts_with('"') || (is_threads && line.starts_with('#'))) dump_.end_thread();
+    if (!is_frame && !is_threads && titles_another_list(line)) dump_.close();
+  }
+
+  void interrupt(ThreadEntry& entry, std::string_view line, bool is_frame, bool starts_trace) {
+    if (!entry.takes_frames() || dump_.follows_blank()) {
+      entry.is_interrupted = true;
+      return;
+    }
+    const Frame* outermost = dump_.stack().size() > 0 ? &dump_.stack().outermost() : nullptr;
+    // Where no blank line ends a thread, this line may be the next one's header.
+    const bool may_have_ended = outermost != nullptr && is_loose() && !is_frame && !is_log_record(line);
+    const bool is_whole =
+        outermost != nullptr && (starts_a_thread(*outermost) || (may_have_ended && outermost->method == "run"));
+    entry.is_interrupted = starts_trace || may_have_ended;
+    broke_stack_ = !is_whole && starts_trace;
+    if (is_frame || (!is_whole && (starts_trace || line.starts_with('"')))) entry.thread.stack_is_cut = true;
+  }
+
+  bool titles_another_list(std::string_view line) {
+    if (dump_.dialect()->marks_its_end || !dump_.has_headers()) return false;
+    if (dump_.dialect()->reports_deadlocks) return false;
+    return announces_deadlock(line) || (is_loose() && contains(lower_letters(line), "threaddump"));
   }
 
   Lines lines_;
   OpenDump dump_;
+  const HeaderShape* shape_ = nullptr;  // Of the last loose header.
+  std::uint32_t floor_ = 0;             // No header is left to find down to this line.
+  std::uint32_t last_frame_ = 0;        // The last line outside a dump that ended like a frame.
+  bool in_trace_ = false;               // An exception was logged since the last line that was read.
+  bool broke_stack_ = false;            // And that was in the middle of a stack.
 };
 
 }  // namespace
