@@ -34,6 +34,17 @@ TEST_CASE("heap.json tells unknown from absent, and keeps that when written agai
   }
 }
 
+TEST_CASE("the order of the keys in heap.json does not matter") {
+  const auto heap = read_heap_json("heap.json", R"({
+    "objects": {"0x20": {"fields": {"b": 1, "a": 0.5, "b": true}}, "0x10": {"text": "\u00e9\n"}},
+    "threads": [{"stack": 0, "object": "0x20"}], "stacks": [[["a.B", "c", "B.java", 7]]],
+    "version": 1, "format": "dumpsleuth-heap"})");
+  CHECK(heap->text(0x10) == "é\n");
+  CHECK(heap->objects().at(0x20).fields.size() == 2);
+  CHECK(heap->field(0x20, "a").kind == Value::Kind::Real);
+  CHECK(heap->threads()[0].stack.size() == 1);
+}
+
 TEST_CASE("a faulty heap.json is refused with the place and the cause") {
   CHECK_THROWS_WITH(heap_with(R"("objects": {"0xzz": {}})"),
                     "heap.json: at /objects/0xzz: expected an address such as 0x7c0012f8");

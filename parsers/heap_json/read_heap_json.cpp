@@ -1,92 +1,17 @@
 #include <fmt/core.h>
 
-#include <bit>
 #include <charconv>
-#include <nlohmann/json.hpp>
+#include <unordered_set>
 
-#include "parsers/error.h"
 #include "parsers/heap_json/heap_json.h"
-#include "parsers/json_document.h"
+#include "parsers/heap_json/json_item.h"
 #include "parsers/limits.h"
 
 namespace dumpsleuth {
 namespace {
 
-using nlohmann::json;
-
-// A value with its place in the document, for messages.
-class Item {
- public:
-  Item(const json& value, std::string_view key, const Item* parent) : value_(value), key_(key), parent_(parent) {}
-
-  const json& value() const { return value_; }
-  std::string_view key() const { return key_; }
-
-  [[noreturn]] void fail(std::string_view cause) const { throw InputError(place(), cause); }
-  void require(bool holds, std::string_view expected) const {
-    if (!holds) fail(fmt::format("expected {}", expected));
-  }
-
-  const std::string& text() const {
-    require(value_.is_string(), "a string");
-    return value_.get_ref<const std::string&>();
-  }
-  std::int64_t integer() const {
-    require(value_.is_number_integer(), "a whole number");
-    return value_.get<std::int64_t>();
-  }
-  int small_integer() const {
-    require(integer() >= -2 && integer() <= std::numeric_limits<int>::max(), "a frame or line number");
-    return static_cast<int>(integer());
-  }
-  bool boolean() const {
-    require(value_.is_boolean(), "true or false");
-    return value_.get<bool>();
-  }
-
-  template <typename Visit>
-  void each_member(Visit visit) const {
-    require(value_.is_object(), "an object");
-    for (const auto& [key, member] : value_.get_ref<const json::object_t&>()) visit(Item(member, key, this));
-  }
-  template <typename Visit>
-  void each_element(Visit visit) const {
-    require(value_.is_array(), "an array");
-    for (const json& element : value_) visit(Item(element, "", this));
-  }
-  template <typename Visit>
-  void if_present(std::string_view key, Visit visit) const {
-    require(value_.is_object(), "an object");
-    if (const auto found = value_.find(key); found != value_.end()) visit(Item(*found, key, this));
-  }
-  Item member(std::string_view key) const {
-    const auto found = value_.find(key);
-    if (found == value_.end()) fail(fmt::format("expected an object with \"{}\"", key));
-    return {*found, key, this};
-  }
-  Item element(std::size_t index, std::size_t size) const {
-    if (!value_.is_array() || value_.size() != size) fail(fmt::format("expected an array of {} items", size));
-    return {value_[index], "", this};
-  }
-  // A misspelt key would silently turn a fact into an unknown.
-  void allow_only(std::initializer_list<std::string_view> keys) const {
-    each_member([&](const Item& item) {
-      if (std::find(keys.begin(), keys.end(), item.key()) == keys.end()) item.fail("unknown key");
-    });
-  }
-
- private:
-  std::string place() const {
-    if (parent_ == nullptr) return std::string(key_);
-    const std::string outer = parent_->place() + (parent_->parent_ == nullptr ? ": at /" : "/");
-    return parent_->value_.is_array() ? outer + std::to_string(&value_ - &parent_->value_[0])
-                                      : outer + std::string(key_);
-  }
-
-  const json& value_;
-  std::string_view key_;
-  const Item* parent_;
-};
+using heap_json::Item;
+using heap_json::Token;
 
 class HeapJsonReader {
  public:
@@ -111,7 +36,7 @@ class HeapJsonReader {
     HeapSource& source = heap_.edit_source();
     root.if_present("time_ms", [&](const Item& time) { source.time_ms = time.integer(); });
     root.if_present("losses", [&](const Item& losses) {
-      losses.each_element([&](const Item& loss) { source.losses.push_back(loss.text()); });
+      losses.each_element([&](const Item& loss) { source.losses.emplace_back(loss.text()); });
     });
     root.if_present("complete", [&](const Item& complete) {
       complete.allow_only({"threads", "objects_with_fields"});
@@ -119,7 +44,7 @@ class HeapJsonReader {
       complete.if_present("objects_with_fields", [&](const Item& searches) {
         searches.each_element([&](const Item& search) {
           std::vector<std::string> fields;
-          search.each_element([&](const Item& field) { fields.push_back(field.text()); });
+          search.each_element([&](const Item& field) { fields.emplace_back(field.text()); });
           heap_.mark_search_complete(std::move(fields));
         });
       });
@@ -140,6 +65,12 @@ class HeapJsonReader {
   }
   ObjectId id_of(const Item& item) { return id_of(item.text(), item); }
 
+  // Few names recur often, and the heap's own table is slow to search.
+  std::string_view field_name(std::string_view name) {
+    const auto known = field_names_.find(name);
+    return known != field_names_.end() ? *known : *field_names_.insert(heap_.keep(name)).first;
+  }
+
   HeapClass& class_of(std::string_view key) {
     const auto [entry, is_new] = classes_.try_emplace(key);
     if (is_new) entry->second = &heap_.add_class(key.substr(0, key.rfind('#')), 0);
@@ -154,7 +85,7 @@ class HeapJsonReader {
       item.if_present("super", [&](const Item& super) { type.super = &class_of(super.text()); });
       item.if_present("fields", [&](const Item& fields) {
         type.layout_known = true;
-        fields.each_element([&](const Item& field) { type.fields.push_back(heap_.keep(field.text())); });
+        fields.each_element([&](const Item& field) { type.fields.push_back(field_name(field.text())); });
       });
       item.if_present("statics", [&](const Item& statics) {
         statics.each_member([&](const Item& field) { heap_.set_static(type, field.key(), value_of(field)); });
@@ -171,12 +102,19 @@ class HeapJsonReader {
   }
 
   Value value_of(const Item& item) {
-    const json& value = item.value();
-    if (value.is_null()) return Value::reference(0);
-    if (value.is_boolean()) return Value::integer(item.boolean() ? 1 : 0);
-    if (value.is_number_float()) return {Value::Kind::Real, std::bit_cast<std::uint64_t>(value.get<double>())};
-    if (value.is_number()) return Value::integer(item.integer());
-    return Value::reference(value.is_string() ? id_of(item) : heap_.add_text(item.member("text").text()));
+    switch (item.token().kind) {
+      case Token::Kind::Null:
+        return Value::reference(0);
+      case Token::Kind::Boolean:
+      case Token::Kind::Integer:
+        return {Value::Kind::Integer, item.token().bits};
+      case Token::Kind::Real:
+        return {Value::Kind::Real, item.token().bits};
+      case Token::Kind::String:
+        return Value::reference(id_of(item));
+      default:
+        return Value::reference(heap_.add_text(std::string(item.member("text").text())));
+    }
   }
 
   void read_stack(const Item& stack) {
@@ -208,7 +146,7 @@ class HeapJsonReader {
     item.if_present("class", [&](const Item& type) { facts.type = &class_of(type.text()); });
     item.if_present("fields", [&](const Item& fields) {
       fields.each_member(
-          [&](const Item& field) { facts.fields.emplace_back(heap_.keep(field.key()), value_of(field)); });
+          [&](const Item& field) { facts.fields.emplace_back(field_name(field.key()), value_of(field)); });
     });
     item.if_present("elements", [&](const Item& elements) {
       elements.each_element([&](const Item& element) { facts.elements.push_back(id_of(element)); });
@@ -221,6 +159,7 @@ class HeapJsonReader {
   FactHeap& heap_;
   std::unordered_map<std::string_view, ObjectId> labels_;
   std::unordered_map<std::string_view, HeapClass*> classes_;
+  std::unordered_set<std::string_view> field_names_;
   std::vector<Stack> stacks_;
 };
 
@@ -237,10 +176,10 @@ bool is_heap_json(std::string_view text) {
 }
 
 std::unique_ptr<FactHeap> read_heap_json(const std::string& file_name, std::string_view text) {
-  const json document = parse_json_document(file_name, text);
+  const heap_json::Tokens tokens(file_name, text);
   auto heap = std::make_unique<FactHeap>();
   heap->edit_source() = {.file = file_name, .format = "heap.json"};
-  HeapJsonReader(*heap).read(Item(document, file_name, nullptr));
+  HeapJsonReader(*heap).read(Item(tokens.root(), file_name));
   return heap;
 }
 
