@@ -2,13 +2,13 @@
 
 #include <re2/re2.h>
 
-#include <algorithm>
+#include "analyzers/privacy/byte_set.h"
 
 namespace dumpsleuth {
 namespace {
 
 const std::string& host_pattern() {
-  static const std::string pattern = R"((?:[\w.-]{1,253}|\[[0-9A-Fa-f:.]+(?:%\w+)?\]))";
+  static const std::string pattern = R"((?:[\w.-]+|\[[0-9A-Fa-f:.]+(?:%\w+)?\]))";
   return pattern;
 }
 
@@ -72,9 +72,9 @@ std::string hosts_of_authority(std::string_view text) {
 }  // namespace
 
 std::optional<std::string> endpoint_of_url(std::string_view url) {
-  static const RE2 with_slashes(R"(\s*((?:[A-Za-z][A-Za-z0-9+.-]{0,30}:){1,6}//))", RE2::Latin1);
+  static const RE2 with_slashes(R"(\s*((?:[A-Za-z][A-Za-z0-9+.-]*:)+//))", RE2::Latin1);
   // With no "//" to end the scheme, a login or a database's name could pass for a part of it.
-  static const RE2 jdbc(R"((?i)\s*(jdbc:[\w-]{1,30}(?::(?:oracle|thin|oci8?|h2|hsqldb|derby|sqlite|sybase|tds|)"
+  static const RE2 jdbc(R"((?i)\s*(jdbc:[\w-]+(?::(?:oracle|thin|oci8?|h2|hsqldb|derby|sqlite|sybase|tds|)"
                         R"(mem|memory|file)\b)*)(?:$|:))",
                         RE2::Latin1);
   re2::StringPiece rest(url.data(), url.size());
@@ -87,8 +87,10 @@ std::optional<std::string> endpoint_of_url(std::string_view url) {
 }
 
 std::optional<std::string> endpoint_of_host(std::string_view host) {
-  static const RE2 plain(host_pattern() + R"(|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*(?:%\w+)?|)", RE2::Latin1);
-  if (!RE2::FullMatch({host.data(), host.size()}, plain)) return std::nullopt;
+  static constexpr ByteSet kInName = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-";
+  if (kInName.skip(host) == host.size()) return std::string(host);
+  static const RE2 ipv6(R"(\[?[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*(?:%\w+)?\]?)", RE2::Latin1);
+  if (!RE2::FullMatch({host.data(), host.size()}, ipv6)) return std::nullopt;
   return std::string(host);
 }
 

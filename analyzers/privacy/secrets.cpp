@@ -8,6 +8,9 @@
 #include <initializer_list>
 #include <optional>
 
+#include "analyzers/privacy/byte_set.h"
+#include "analyzers/privacy/plain_names.h"
+
 namespace dumpsleuth {
 namespace {
 
@@ -44,7 +47,7 @@ bool names_a_secret_value(std::string_view name) {
 }
 
 bool starts_with_port(std::string_view text) {
-  const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  const std::size_t digits = kDecimalDigits.skip(text);
   return digits >= 1 && digits <= 5 && (digits == text.size() || has_part("/;?,:- )]", {text.substr(digits, 1)}));
 }
 
@@ -120,10 +123,10 @@ std::optional<Extent> user_info(std::string_view text, std::size_t colon) {
 
 // Masks what `find` reports at each occurrence of one of `signs`.
 template <typename Find>
-void mask_each(std::string& text, std::string_view signs, const Find& find) {
+void mask_each(std::string& text, const ByteSet& signs, const Find& find) {
   std::string out;
   std::size_t copied = 0;
-  for (std::size_t at = text.find_first_of(signs); at != kNowhere; at = text.find_first_of(signs, at + 1)) {
+  for (std::size_t at = signs.find(text); at < text.size(); at = signs.find(text, at + 1)) {
     const std::optional<Extent> secret = find(text, at);
     if (!secret || secret->begin >= secret->end) continue;
     out.append(text, copied, secret->begin - copied).append(kMask);
@@ -137,7 +140,7 @@ void mask_each(std::string& text, std::string_view signs, const Find& find) {
 void mask_shapes(std::string& text) {
   static const std::string rewrite = std::string("\\1").append(kMask).append("\\2");
   const auto compiled = [](const char* pattern) { return RE2(pattern, RE2::Latin1); };
-  if (has_part(text, {"earer ", "EARER ", "asic ", "ASIC "})) {
+  if (has_part(text, {" "}) && has_part(text, {"earer ", "EARER ", "asic ", "ASIC "})) {
     static const RE2 scheme = compiled(R"re((?i)(\bbearer +|authorization["']?[:=] *["']?basic +)[\w.~+/=-]{6,}())re");
     RE2::GlobalReplace(&text, scheme, rewrite);
   }
@@ -180,11 +183,10 @@ void mask_session_ids(std::string& text) {
     RE2::GlobalReplace(&text, announced, rewrite);
   }
   constexpr std::size_t kBareIdDigits = 32;
-  constexpr std::string_view kHexDigits = "0123456789abcdefABCDEF";
   if (text.size() < kBareIdDigits) return;
-  mask_each(text, kHexDigits, [&](std::string_view all, std::size_t at) -> std::optional<Extent> {
-    if (at > 0 && std::isxdigit(static_cast<unsigned char>(all[at - 1])) != 0) return {};
-    const std::size_t end = std::min(all.find_first_not_of(kHexDigits, at), all.size());
+  mask_each(text, kHexadecimalDigits, [&](std::string_view all, std::size_t at) -> std::optional<Extent> {
+    if (at > 0 && kHexadecimalDigits.has(all[at - 1])) return {};
+    const std::size_t end = kHexadecimalDigits.skip(all, at);
     return end - at >= kBareIdDigits ? std::optional(Extent{at, end}) : std::nullopt;
   });
 }
@@ -215,24 +217,36 @@ std::optional<Extent> card_number(std::string_view text, std::size_t begin) {
   return {};
 }
 
-}  // namespace
-
-std::string without_personal_data(std::string_view text) {
+std::string mask_personal_data(std::string_view text) {
   std::string clean = without_secrets(text);
   mask_email_addresses(clean);
   mask_session_ids(clean);
   // No card starts with 1, as times in milliseconds do.
-  mask_each(clean, "23456", card_number);
+  static constexpr ByteSet kCardStarts = "23456";
+  if (std::count_if(clean.begin(), clean.end(), [](char c) { return kDecimalDigits.has(c); }) >= 13) {
+    mask_each(clean, kCardStarts, card_number);
+  }
   return clean;
 }
 
+}  // namespace
+
+std::string without_personal_data(std::string_view text) {
+  thread_local PlainNames plain;
+  return plain.filtered(text, mask_personal_data);
+}
+
 std::string without_secrets(std::string_view text) {
+  static constexpr ByteSet kColon = ":";
+  static constexpr ByteSet kSigns = "=:";
   std::string clean(text);
   mask_shapes(clean);
-  mask_each(clean, ":", [](std::string_view all, std::size_t at) {
-    return all.substr(at).starts_with("://") ? user_info(all, at) : std::nullopt;
-  });
-  mask_each(clean, "=:", secret_value);
+  if (clean.find("://") != kNowhere) {
+    mask_each(clean, kColon, [](std::string_view all, std::size_t at) {
+      return all.substr(at).starts_with("://") ? user_info(all, at) : std::nullopt;
+    });
+  }
+  mask_each(clean, kSigns, secret_value);
   return clean;
 }
 

@@ -6,6 +6,8 @@
 #include <unordered_set>
 #include <vector>
 
+#include "analyzers/privacy/byte_set.h"
+#include "analyzers/privacy/plain_names.h"
 #include "analyzers/privacy/secrets.h"
 
 namespace dumpsleuth {
@@ -47,9 +49,12 @@ const WordSet& announcing_words() {
   return words;
 }
 
-bool is_decimal(unsigned char c) { return std::isdigit(c) != 0; }
-bool is_in_word(unsigned char c) { return std::isalnum(c) != 0 || c > 0x7F; }
-bool is_between_words(char c) { return std::string_view(" -_.#:'").find(c) != std::string_view::npos; }
+constexpr ByteSet kBetweenWords = " -_.#:'";
+
+bool is_decimal(char c) { return kDecimalDigits.has(c); }
+bool is_lower_case(char c) { return c >= 'a' && c <= 'z'; }
+bool is_upper_case(char c) { return c >= 'A' && c <= 'Z'; }
+bool is_in_word(char c) { return is_lower_case(c) || is_decimal(c) || is_upper_case(c) || (c & 0x80) != 0; }
 
 std::string lower_case(std::string_view word) {
   std::string lower(word);
@@ -57,51 +62,60 @@ std::string lower_case(std::string_view word) {
   return lower;
 }
 
-// "nioEventLoop2" has "nio", "Event", "Loop" and "2".
-std::vector<std::string_view> humps_of(std::string_view word) {
-  std::vector<std::string_view> humps;
-  std::size_t begin = 0;
-  for (std::size_t at = 1; at <= word.size(); ++at) {
-    const bool goes_on = at < word.size() && is_decimal(word[at]) == is_decimal(word[at - 1]) &&
-                         !(std::islower(static_cast<unsigned char>(word[at - 1])) != 0 &&
-                           std::isupper(static_cast<unsigned char>(word[at])) != 0);
-    if (goes_on) continue;
-    humps.push_back(word.substr(begin, at - begin));
-    begin = at;
+// Takes the first hump off the word: "nioEventLoop2" has "nio", "Event", "Loop" and "2".
+std::string_view take_hump(std::string_view& word) {
+  std::size_t size = kDecimalDigits.skip(word);
+  if (size == 0) {
+    for (size = 1; size < word.size() && !is_decimal(word[size]); ++size) {
+      if (is_upper_case(word[size]) && is_lower_case(word[size - 1])) break;
+    }
   }
-  return humps;
+  const std::string_view hump = word.substr(0, size);
+  word.remove_prefix(size);
+  return hump;
+}
+
+// Jetty tells its pools apart by their hash codes.
+bool is_jetty_pool(std::string_view word) {
+  return word.starts_with("qtp") && word.size() <= 13 && kDecimalDigits.skip(word, 3) == word.size();
+}
+
+bool is_role_word(std::string_view word) {
+  if (is_jetty_pool(word)) return true;
+  while (!word.empty()) {
+    const std::string_view hump = take_hump(word);
+    if (!is_decimal(hump[0]) && !role_words().contains(lower_case(hump))) return false;
+  }
+  return true;
 }
 
 struct NamePart {
-  enum class Kind : std::uint8_t { Word, Role, Number, Id };
+  enum class Kind : std::uint8_t { Word, Number, Id };
   std::string_view gap;  // What comes before it.
   std::string_view text;
   Kind kind = Kind::Word;
 
   bool is(Kind other) const { return kind == other; }
-  bool follows(std::string_view marks) const { return gap.find_first_of(marks) != std::string_view::npos; }
+  bool is_role() const { return is(Kind::Word) && (!is_in_word(text[0]) || is_role_word(text)); }
+  bool follows(char mark) const { return std::find(gap.begin(), gap.end(), mark) != gap.end(); }
+  bool is_label_or_value() const { return follows(':') || follows('\''); }
   bool announces_data() const { return announcing_words().contains(lower_case(text)); }
 };
 using PartKind = NamePart::Kind;
 
 PartKind kind_of_word(std::string_view word) {
-  const std::vector<std::string_view> humps = humps_of(word);
-  const auto is_long_number = [](std::string_view hump) {
-    return is_decimal(hump[0]) && hump.size() > kLongestCounter;
-  };
-  const auto is_role = [](std::string_view hump) {
-    return is_decimal(hump[0]) || role_words().contains(lower_case(hump));
-  };
-  // Jetty tells its pools apart by their hash codes.
-  if (humps.size() == 2 && humps[0] == "qtp" && word.size() <= 13) return PartKind::Role;
-  if (humps.empty() || std::any_of(humps.begin(), humps.end(), is_long_number)) return PartKind::Id;
-  if (humps.size() == 1 && is_decimal(word[0])) return PartKind::Number;
-  if (std::all_of(humps.begin(), humps.end(), is_role)) return PartKind::Role;
-  const bool is_hexadecimal = word.find_first_not_of("0123456789abcdefABCDEF") == word.npos;
-  const bool is_jumbled = humps.size() * 3 > word.size() || (is_hexadecimal && humps.size() > 1);
-  const auto is_too_long = [](std::string_view hump) { return hump.size() >= 24 && (hump[0] & 0x80) == 0; };
-  return (word.size() >= 8 && is_jumbled) || std::any_of(humps.begin(), humps.end(), is_too_long) ? PartKind::Id
-                                                                                                  : PartKind::Word;
+  constexpr std::size_t kLongestWord = 23;
+  if (word.empty()) return PartKind::Id;
+  if (is_jetty_pool(word)) return PartKind::Word;
+  std::size_t humps = 0;
+  for (std::string_view rest = word; !rest.empty(); ++humps) {
+    const std::string_view hump = take_hump(rest);
+    const bool is_ascii = (hump[0] & 0x80) == 0;
+    if (is_ascii && hump.size() > (is_decimal(hump[0]) ? kLongestCounter : kLongestWord)) return PartKind::Id;
+  }
+  if (humps == 1) return is_decimal(word[0]) ? PartKind::Number : PartKind::Word;
+  const bool is_jumbled = humps * 3 > word.size() || kHexadecimalDigits.skip(word) == word.size();
+  return word.size() >= 8 && is_jumbled ? PartKind::Id : PartKind::Word;
 }
 
 bool starts_with_uuid(std::string_view text) {
@@ -113,18 +127,21 @@ bool starts_with_uuid(std::string_view text) {
 
 // The part that the text starts with; its text is empty at a character that no factory puts into a name.
 NamePart leading_part(std::string_view text) {
-  constexpr std::string_view kOpening = "([{<";
-  if (const std::size_t bracket = kOpening.find(text[0]); bracket != kOpening.npos) {
-    const std::size_t close = text.find(")]}>"[bracket]);
-    if (close == text.npos) return {};
-    const PartKind inside = kind_of_word(text.substr(1, close - 1));
-    return {.text = text.substr(0, close + 1), .kind = inside == PartKind::Word ? PartKind::Id : inside};
-  }
-  if (text[0] == '*') return {.text = text.substr(0, text.find_first_not_of('*')), .kind = PartKind::Id};
   if (starts_with_uuid(text)) return {.text = text.substr(0, 36), .kind = PartKind::Id};
-  if (text.starts_with("I/O")) return {.text = text.substr(0, 3), .kind = PartKind::Role};
-  const std::string_view word(text.begin(), std::find_if_not(text.begin(), text.end(), is_in_word));
-  return {.text = word, .kind = kind_of_word(word)};
+  if (text.starts_with("I/O")) return {.text = text.substr(0, 3)};
+  const std::string_view word(text.begin(),
+                              std::find_if_not(text.begin(), text.end(), [](char c) { return is_in_word(c); }));
+  if (!word.empty()) return {.text = word, .kind = kind_of_word(word)};
+  if (text[0] == '*') return {.text = text.substr(0, text.find_first_not_of('*')), .kind = PartKind::Id};
+
+  const std::size_t bracket = std::string_view("([{<").find(text[0]);
+  const std::size_t close = bracket == text.npos ? text.npos : text.find(")]}>"[bracket]);
+  if (close == text.npos) return {};
+  // Brackets hold a number, a role or else an id.
+  const std::string_view inside = text.substr(1, close - 1);
+  const PartKind kind = kind_of_word(inside);
+  return {.text = text.substr(0, close + 1),
+          .kind = kind == PartKind::Word && !is_role_word(inside) ? PartKind::Id : kind};
 }
 
 // Short numbers in a row can make a long one: a phone number, a date of birth. A server's address may stay.
@@ -145,9 +162,11 @@ void hide_split_numbers(std::span<NamePart> parts) {
 
 // Takes parts off `text` for as long as it reads like a name.
 std::vector<NamePart> take_parts(std::string_view& text) {
+  constexpr std::size_t kUsualParts = 12;
   std::vector<NamePart> parts;
+  parts.reserve(kUsualParts);
   while (true) {
-    const std::string_view gap(text.begin(), std::find_if_not(text.begin(), text.end(), is_between_words));
+    const std::string_view gap = text.substr(0, kBetweenWords.skip(text));
     NamePart part = gap.size() < text.size() ? leading_part(text.substr(gap.size())) : NamePart();
     if (part.text.empty()) break;
     part.gap = gap;
@@ -161,7 +180,8 @@ std::vector<NamePart> take_parts(std::string_view& text) {
 // How many parts name the pool, and so may be any words. `is_whole` says that the name ends with the parts.
 std::size_t pool_name_size(std::span<const NamePart> parts, bool is_whole) {
   std::size_t first_word = std::min<std::size_t>(1, parts.size());
-  while (first_word < parts.size() && !parts[first_word].follows(" :'")) ++first_word;
+  while (first_word < parts.size() && !parts[first_word].follows(' ') && !parts[first_word].is_label_or_value())
+    ++first_word;
   const auto is_number = [](const NamePart& part) { return part.is(PartKind::Number); };
   const std::size_t counter = std::find_if(parts.begin(), parts.end(), is_number) - parts.begin();
   if (counter < first_word) {
@@ -174,8 +194,8 @@ std::size_t pool_name_size(std::span<const NamePart> parts, bool is_whole) {
   }
   // "Order Import Worker 3".
   if (counter == parts.size()) return first_word;
-  const bool is_factory_made = parts[counter - 1].is(PartKind::Role) || (is_whole && counter + 1 == parts.size());
-  const auto leads_to_data = [](const NamePart& part) { return part.follows(":'") || part.announces_data(); };
+  const bool is_factory_made = parts[counter - 1].is_role() || (is_whole && counter + 1 == parts.size());
+  const auto leads_to_data = [](const NamePart& part) { return part.is_label_or_value() || part.announces_data(); };
   return is_factory_made && std::none_of(parts.begin() + first_word, parts.begin() + counter, leads_to_data)
              ? counter + 1
              : first_word;
@@ -191,12 +211,14 @@ Stem leading_stem(std::string_view name) {
   const std::vector<NamePart> parts = take_parts(rest);
   const std::size_t pool_name = pool_name_size(parts, rest.empty());
   Stem stem;
+  stem.text.reserve(std::min(name.size(), kLongestStem));
   std::size_t size = 0;  // Without the ids at its end.
   for (std::size_t at = 0; at < parts.size(); ++at) {
     const NamePart& part = parts[at];
-    const bool is_counter =
-        part.is(PartKind::Number) && at > 0 && (parts[at - 1].is(PartKind::Role) || !part.follows(" "));
-    if (at >= pool_name && !is_counter && !part.is(PartKind::Role) && !part.is(PartKind::Id)) break;
+    const auto is_counter = [&] {
+      return part.is(PartKind::Number) && (!part.follows(' ') || parts[at - 1].is_role());
+    };
+    if (at >= pool_name && !part.is(PartKind::Id) && !is_counter() && !part.is_role()) break;
     if (stem.text.size() + part.gap.size() + part.text.size() > kLongestStem) break;
     stem.text.append(part.gap).append(part.is(PartKind::Id) ? "*" : part.text);
     if (!part.is(PartKind::Id)) size = stem.text.size();
@@ -214,20 +236,25 @@ std::string_view trailing_worker(std::string_view name) {
   const std::string_view word = name.substr(before + 1);
   std::string_view rest = word;
   const std::vector<NamePart> parts = take_parts(rest);
-  const bool is_worker = rest.empty() && parts.size() >= 2 && parts.back().is(PartKind::Number) &&
-                         parts[parts.size() - 2].is(PartKind::Role);
+  const bool is_worker =
+      rest.empty() && parts.size() >= 2 && parts.back().is(PartKind::Number) && parts[parts.size() - 2].is_role();
   return is_worker ? word : std::string_view();
 }
 
-}  // namespace
-
-std::string thread_name_stem(std::string_view name) {
+std::string find_stem(std::string_view name) {
   const std::string masked = without_personal_data(name.substr(0, kLongestNameRead));
   Stem stem = leading_stem(masked);
   const std::string_view worker = stem.has_number || name.size() > kLongestNameRead ? "" : trailing_worker(masked);
   if (!worker.empty()) stem = leading_stem(worker);
   // What is left can read differently without the rest.
-  return stem.text == name ? stem.text : thread_name_stem(stem.text);
+  return stem.text == name ? std::move(stem.text) : thread_name_stem(stem.text);
+}
+
+}  // namespace
+
+std::string thread_name_stem(std::string_view name) {
+  thread_local PlainNames plain;
+  return plain.filtered(name, find_stem);
 }
 
 }  // namespace dumpsleuth
