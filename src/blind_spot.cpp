@@ -50,11 +50,14 @@ bool is_failed_capture(const InputFile& file) {
   constexpr std::size_t kLongestComplaint = 8192;
   // Nothing, only the process id that jcmd prints first, the start of a dump, or why there is none.
   static const RE2 failure(
-      R"(^[\s\d:.-]*(?:$|Full thread dump|[{\[][^}]*$)|AttachNotSupportedException|)"
+      R"(^[\s\d:.-]*(?:$|[{\[][^}]*$)|AttachNotSupportedException|)"
       R"(Unable to open socket file|No such process|Operation not permitted|Permission denied|)"
       R"(Error attaching|[Cc]ould not (?:attach|find any process)|(?:jstack|jcmd|jmap)\b.*not found)",
       RE2::Latin1);
   const std::string_view text = file.content.view;
+  static const RE2 banner(R"((?m)^Full thread dump .*\(\d)", RE2::Latin1);
+  const std::string_view end = text.substr(text.size() - std::min(text.size(), kLongestComplaint));
+  if (RE2::PartialMatch({end.data(), end.size()}, banner)) return true;
   return text.size() <= kLongestComplaint && is_named_like_a_dump(file.name) &&
          RE2::PartialMatch({text.data(), text.size()}, failure);
 }

@@ -11,7 +11,8 @@ namespace dumpsleuth {
 // never shows, and other output between a dump's lines, is no loss.
 std::string blind_spot_of(const Evidence& evidence);
 
-// Whether a file that holds no dump was meant to: it is empty and named like one, or has an attach tool's complaint.
+// Whether a file that holds no dump was meant to: it ends after a dump's banner, or it is named like one and is empty
+// or has an attach tool's complaint.
 bool is_failed_capture(const InputFile& file);
 
 }  // namespace dumpsleuth

@@ -32,7 +32,8 @@ WordSet word_set(std::string_view words) {
 // Words that say what a thread does, and nothing of whom it does it for.
 const WordSet& role_words() {
   static const WordSet words = word_set(
-      "accept acceptor adder admin async background blocking boss cache checker cleaner cleanup client closer compiler "
+      "accept acceptor adder admin application async background blocking boss cache checker cleaner cleanup client "
+      "closer compiler "
       "connection connector consumer coordinator create daemon default destroy dispatcher event evictor exec execute "
       "executor flusher gc group handler heartbeat helper housekeeper http i/o idle io job keeper listener loader loop "
       "main maintenance manager monitor network nio notification periodic poller pool pooled processor producer queue "

@@ -181,8 +181,8 @@ class Triage {
   static Survey survey_other(const InputFile& file, const Source& source) {
     std::vector<ProcessSample> samples = read_process_samples(file.name, as_text(file).view);
     if (!samples.empty()) return {.samplings = {{source, std::move(samples)}}};
-    if (is_failed_capture(file)) return unreadable(file.name, file.name + ": is named like a dump, but holds none");
-    if (is_unwritten_report(file)) return unreadable(file.name, file.name + ": is empty or cut short");
+    if (is_failed_capture(file)) return unreadable(file.name, file.name + ": was meant to hold a dump, but has none");
+    if (file.is_cut || is_unwritten_report(file)) return unreadable(file.name, file.name + ": is empty or cut short");
     return skipped(file.name);
   }
 

@@ -154,7 +154,7 @@ class Blindness(EndToEnd):
         part = self.output("batch", "dumps", "--format", "json", status=0)
         failed = {"jstack.txt": "", "threads-2.txt": "4711:\n", "java_pid7.hprof": "", "part-1.json": "",
                   "threaddump.log": "4711: Unable to open socket file /proc/4711/root/tmp/.java_pid4711\n",
-                  "part-2.json": part[:10], "part-3.json": part[:50]}
+                  "stdout.log": "started\n" + jstack().split('"')[0], "part-2.json": part[:10], "part-3.json": part[:50]}
         for name, text in {**failed, ".gitkeep": "", "stderr.log": "", "threads.txt": "to do\n"}.items():
             self.write(f"dumps/other/{name}", text)
         self.assertEqual(self.errors("dumps"), sorted(f"dumps/other/{name}" for name in failed))
@@ -163,6 +163,14 @@ class Blindness(EndToEnd):
         self.write("dumps/well/jstack-2.txt", "")
         shutil.make_archive(str(self.folder / "bundle"), "zip", self.folder, "dumps")
         self.assertIn("jstack-2.txt has no dump", self.report("analyze", "bundle.zip", status=2)["incomplete"])
+
+    def test_an_archive_that_ends_early_does_not_pass(self):
+        self.write("dumps/x.log", "started\n" * 10_000)
+        self.write("dumps/z.txt", jstack())
+        self.tool("tar", "--sort=name", "-cf", "bundle.tar", "dumps")
+        os.truncate(self.folder / "bundle.tar", 40_000)
+        self.output("analyze", "bundle.tar", status=2)
+        self.output("batch", "bundle.tar", status=2)
 
     def test_linked_folders_are_read_once_or_listed(self):
         self.write("volume/jstack.txt", jstack())
