@@ -2,6 +2,9 @@
 # The remaining arguments go to target_link_libraries.
 function(dumpsleuth_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${name}/*.cpp)
+  if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    list(FILTER sources EXCLUDE REGEX "/src/(capture/[^/]+|commands/(capture|watch)\\.cpp)$")
+  endif()
   set(tests ${sources})
   list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
   list(FILTER sources EXCLUDE REGEX "(_test|_fuzzer|/main)\\.cpp$")

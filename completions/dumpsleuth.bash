@@ -7,6 +7,10 @@ _dumpsleuth() {
   [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
 
   case $command in
+    capture)
+      options='--dumps --interval --timeout --heap --keep-heap --heap-dir --fail-on -v --verbose' ;;
+    watch)
+      options='--timeout --interval' ;;
     analyze)
       options='--format --fail-on -v --verbose'
       formats='text json markdown html dot' ;;
@@ -26,7 +30,7 @@ _dumpsleuth() {
   esac
 
   if ((COMP_CWORD == 1)); then
-    offers='analyze extract batch threads heap mat-queries'
+    offers='capture watch analyze extract batch threads heap mat-queries'
     [[ $word == -* ]] && offers='--help --version'
   elif [[ $command == heap ]] && ((COMP_CWORD == 2)); then
     offers='histogram inspect referrers path retained'

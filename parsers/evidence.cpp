@@ -179,7 +179,7 @@ Evidence open_evidence(const std::vector<std::string>& paths, const Progress& pr
   if (std::count(paths.begin(), paths.end(), "-") > 1) throw InputError("standard input", "is named more than once");
   EvidenceReader reader(progress);
   for (const std::string& path : paths) {
-    for (InputFile& file : open_input(path, progress)) reader.add(std::move(file));
+    for (InputFile& file : open_file_or_folder(path, progress)) reader.add(std::move(file));
   }
   return reader.finish();
 }

@@ -3,16 +3,19 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <map>
 #include <memory>
 #include <new>
 #include <optional>
 
 #include "src/commands/analyze.h"
 #include "src/commands/batch.h"
+#include "src/commands/capture.h"
 #include "src/commands/extract.h"
 #include "src/commands/heap.h"
 #include "src/commands/mat_queries.h"
 #include "src/commands/threads.h"
+#include "src/commands/watch.h"
 #include "src/exit_status.h"
 #include "src/output/output.h"
 #include "src/output/signals.h"
@@ -35,6 +38,7 @@ class CommandLine {
     root_.get_formatter()->column_width(32);
     root_.footer(
         "Examples:\n"
+        "  dumpsleuth capture 4711\n"
         "  dumpsleuth analyze jstack.txt heap.hprof\n"
         "  dumpsleuth batch incidents/\n"
         "  dumpsleuth analyze --help\n\n"
@@ -54,7 +58,17 @@ class CommandLine {
     return {app, *options};
   }
 
+  // CLI11 would take an argument such as "[a,b]" for a list.
+  void keep_words_after_dashes(const CLI::App& command, std::vector<std::string>& words) {
+    verbatim_[command.get_name()] = &words;
+  }
+
   int run(int argc, const char* const* argv) {
+    if (const auto kept = verbatim_.find(argc > 1 ? argv[1] : ""); kept != verbatim_.end()) {
+      const auto* dashes = std::find(argv, argv + argc, std::string_view("--"));
+      if (dashes != argv + argc) kept->second->assign(dashes + 1, argv + argc);
+      argc = static_cast<int>(dashes - argv);
+    }
     try {
       root_.parse(argc, argv);
       if (status_) return *status_;
@@ -84,6 +98,7 @@ class CommandLine {
   }
 
   CLI::App root_{"Proves why a JVM hangs, from its thread dumps and heap.", "dumpsleuth"};
+  std::map<std::string, std::vector<std::string>*> verbatim_;
   std::optional<int> status_;
 };
 
@@ -117,7 +132,7 @@ void declare_analyze(CommandLine& line) {
   auto [app, options] = line.add(line.root(), "analyze", "Say why one JVM hangs, with the proof", run_analyze,
                                  {"dumpsleuth analyze jstack.txt heap.hprof", "jstack -l PID | dumpsleuth analyze -",
                                   "dumpsleuth analyze bundle.zip --format html -o report.html"});
-  app.add_option("FILE", options.files, "Thread dumps and a heap (hprof, heap.json or MAT exports), in any order")
+  app.add_option("FILE", options.files, "Thread dumps and a heap (hprof, heap.json or MAT exports), or their folder")
       ->required()
       ->type_name("");
   add_choice(app, "--format", options.format, "The form of the report",
@@ -130,6 +145,48 @@ void declare_analyze(CommandLine& line) {
   add_fail_on(app, options.fail_on);
   app.add_flag("-v,--verbose", options.verbose, "List every thread, pool and finding");
 }
+
+#ifdef __linux__
+template <typename Seconds>
+void add_seconds(CLI::App& app, const std::string& name, Seconds& value, const std::string& description) {
+  const auto check = [](const std::string& text) {
+    double seconds = 0;
+    const bool fits = CLI::detail::lexical_cast(text, seconds) && seconds >= 0.1 && seconds <= 1e6;
+    return fits ? std::string() : fmt::format("'{}' is not a number of seconds from 0.1 to 1000000", text);
+  };
+  app.add_option(name, value, description)->type_name("SECONDS")->check(check);
+}
+
+void declare_capture(CommandLine& line) {
+  auto [app, options] =
+      line.add(line.root(), "capture", "Collect evidence from a running JVM, and say why it hangs", run_capture,
+               {"dumpsleuth capture", "dumpsleuth capture 4711", "dumpsleuth capture shop.jar --heap -o incident"});
+  app.add_option("JVM", options.jvm, "A pid, or part of a main class or jar; without it, list the JVMs")->type_name("");
+  app.add_option("-o,--output", options.folder, "A new folder (default: dumpsleuth-PID-DATE-TIME)")->type_name("DIR");
+  app.add_option("--dumps", options.dumps, "Thread dumps to take (default: 4, or until a deadlock is proven)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 98).description(""));
+  add_seconds(app, "--interval", options.interval_seconds, "The time between dumps (default: 10)");
+  add_seconds(app, "--timeout", options.timeout_seconds, "How long the JVM may take to answer (default: 20)");
+  app.add_flag("--heap", options.heap, "Also take a heap, which pauses the JVM, and reduce it to heap.json");
+  app.add_flag("--keep-heap", options.keep_heap, "The same, and keep heap.hprof, which has secrets");
+  app.add_option("--heap-dir", options.heap_folder, "Where the JVM writes the heap, as it sees the path")
+      ->type_name("DIR");
+  add_fail_on(app, options.analysis.fail_on);
+  app.add_flag("-v,--verbose", options.analysis.verbose, "List every thread, pool and finding");
+}
+
+void declare_watch(CommandLine& line) {
+  auto [app, options] =
+      line.add(line.root(), "watch", "Run the build or test after --; if it hangs, say why and end it", run_watch,
+               {"dumpsleuth watch -- mvn verify", "dumpsleuth watch --timeout 900 -o hangs -- ./gradlew test"});
+  line.keep_words_after_dashes(app, options.command);
+  app.add_option("-o,--output", options.folder, "Where to make a folder for each JVM (default: here)")
+      ->type_name("DIR");
+  add_seconds(app, "--timeout", options.timeout_seconds, "End the command after this long (default: never)");
+  add_seconds(app, "--interval", options.interval_seconds, "The time between looks at a quiet command (default: 10)");
+}
+#endif
 
 void declare_extract(CommandLine& line) {
   auto [app, options] = line.add(
@@ -260,6 +317,10 @@ int run_command_line(int argc, const char* const* argv) {
   handle_signals();
   try {
     CommandLine line;
+#ifdef __linux__
+    declare_capture(line);
+    declare_watch(line);
+#endif
     declare_analyze(line);
     declare_extract(line);
     declare_batch(line);

@@ -179,7 +179,7 @@ TEST_CASE("text is converted by its byte-order mark") {
 
 TEST_CASE("an unusable file gets a line with its name and the cause") {
   CHECK_THROWS_WITH(open_evidence({"no/such.txt"}), "no/such.txt: cannot be opened: No such file or directory");
-  CHECK_THROWS_WITH(open_evidence({testing::testdata("mat")}), ContainsSubstring("mat: is a directory"));
+  CHECK_THROWS_WITH(open_input(testing::testdata("mat")), ContainsSubstring("mat: is a directory"));
   CHECK_THROWS_WITH(open_evidence({"/dev/null"}), ContainsSubstring("/dev/null: is empty"));
   CHECK_THROWS_WITH(read_evidence(unpacked("top - 10:01:02 up 3 days\n")), ContainsSubstring("jstack -l PID"));
   CHECK_THROWS_WITH(read_evidence(unpacked(packed({{"notes.txt", "hello"}}, "zip"))),

@@ -6,6 +6,7 @@
 
 #include "analyzers/model/report.h"
 #include "parsers/evidence.h"
+#include "parsers/input/walk.h"
 #include "src/fail_on.h"
 
 // What is kept of many incidents: little enough for any number of them, and all of it is in their JSON reports.
@@ -38,13 +39,6 @@ struct IncidentSummary {
   // Otherwise it has only its name, files and error.
   bool was_analysed() const { return error.empty() || !blind_spot.empty(); }
   bool counts_as_failure(FailOn threshold) const;
-};
-
-struct SkippedFile {
-  std::string reason;
-  std::string file;
-
-  bool operator==(const SkippedFile&) const = default;
 };
 
 struct BaselineEntry {

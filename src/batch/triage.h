@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "parsers/input/walk.h"
 #include "src/batch/batch.h"
-#include "src/batch/walk.h"
 
 namespace dumpsleuth {
 

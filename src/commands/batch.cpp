@@ -9,10 +9,10 @@
 #include <utility>
 
 #include "parsers/error.h"
+#include "parsers/input/walk.h"
 #include "parsers/parallel.h"
 #include "src/batch/stored.h"
 #include "src/batch/triage.h"
-#include "src/batch/walk.h"
 #include "src/exit_status.h"
 #include "src/output/evidence_guard.h"
 #include "src/output/output.h"

@@ -1,4 +1,4 @@
-#include "src/batch/walk.h"
+#include "parsers/input/walk.h"
 
 #include <algorithm>
 #include <filesystem>

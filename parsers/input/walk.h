@@ -3,9 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "src/batch/batch.h"
-
 namespace dumpsleuth {
+
+struct SkippedFile {
+  std::string reason;
+  std::string file;
+
+  bool operator==(const SkippedFile&) const = default;
+};
 
 struct Walk {
   std::vector<std::string> files;  // Sorted, and each once.
