@@ -29,9 +29,9 @@ if(BUILD_TESTING)
 endif()
 
 dumpsleuth_layer(parsers
-  PUBLIC fmt::fmt Threads::Threads
+  PUBLIC ${fmt_target} Threads::Threads
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::re2 PkgConfig::libarchive PkgConfig::libisal
-          PkgConfig::libxml-2.0 ${CSV_LIBRARY})
+          PkgConfig::gumbo csv::csv)
 dumpsleuth_layer(analyzers
   PUBLIC parsers
   PRIVATE PkgConfig::re2)

@@ -1,12 +1,7 @@
-# `cmake --install`, and `cpack` for a .deb and a tarball.
+# `cmake --install`, and for a static build `cpack`, which makes a .deb and a tarball.
 include(GNUInstallDirs)
 
-set(private_libraries lib/dumpsleuth)
-# RPATH rather than RUNPATH, so that it also serves the libraries that the bundled ones need.
-set_target_properties(dumpsleuth PROPERTIES INSTALL_RPATH "$ORIGIN/../${private_libraries}")
-target_link_options(dumpsleuth PRIVATE LINKER:--disable-new-dtags)
-
-install(TARGETS dumpsleuth RUNTIME_DEPENDENCY_SET libraries)
+install(TARGETS dumpsleuth)
 foreach(section IN ITEMS 1 5)
   install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section} FILES_MATCHING PATTERN *.${section})
 endforeach()
@@ -19,11 +14,12 @@ foreach(folder IN ITEMS site-functions vendor-completions)
 endforeach()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
-# Only the tarball has this component: every shared library but the C library, which cannot be moved between hosts.
-install(RUNTIME_DEPENDENCY_SET libraries
-  DESTINATION ${private_libraries} COMPONENT libraries EXCLUDE_FROM_ALL
-  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|pthread|rt)\\.so")
-install(SCRIPT cmake/library_licences.cmake COMPONENT libraries EXCLUDE_FROM_ALL)
+if(NOT DUMPSLEUTH_STATIC)
+  return()
+endif()
+
+# The notices of the libraries inside the program, which packaging/fetch-libraries collects.
+install(DIRECTORY ${DUMPSLEUTH_LIBRARIES}/licences DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The dumpsleuth project")
@@ -31,7 +27,6 @@ set(CPACK_PACKAGE_DESCRIPTION "Reads the thread dumps and heap of a hung JVM and
 set(CPACK_PACKAGE_FILE_NAME dumpsleuth-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_BUILD_DIRECTORY ${PROJECT_BINARY_DIR})
-set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/cmake/package_contents.cmake)
+string(REPLACE x86_64 amd64 architecture ${CMAKE_SYSTEM_PROCESSOR})
+string(REPLACE aarch64 arm64 CPACK_DEBIAN_PACKAGE_ARCHITECTURE ${architecture})
 include(CPack)

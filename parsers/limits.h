@@ -38,6 +38,9 @@ inline constexpr std::size_t kNameBytes = 65'535;  // The JVM's own limit.
 inline constexpr std::size_t kJsonDepth = 64;
 inline constexpr std::size_t kJsonDocumentBytes = 1ULL << 30;
 
+// HTML
+inline constexpr std::size_t kHtmlDepth = 512;
+
 // MAT exports
 inline constexpr std::size_t kMatExportBytes = 256U << 20;
 inline constexpr std::size_t kMatColumns = 200;

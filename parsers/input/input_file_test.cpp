@@ -18,10 +18,10 @@ namespace {
 
 using Members = std::map<std::string, std::string>;
 
-std::string packed(const Members& members, const char* format, const char* filter = nullptr) {
+std::string packed(const Members& members, int (*set_format)(archive*), const char* filter = nullptr) {
   std::string out;
   archive* writer = archive_write_new();
-  archive_write_set_format_by_name(writer, format);
+  set_format(writer);
   if (filter != nullptr) archive_write_add_filter_by_name(writer, filter);
   archive_write_set_bytes_in_last_block(writer, 1);
   const auto collect = [](archive*, void* to, const void* bytes, std::size_t size) -> la_ssize_t {
@@ -43,7 +43,7 @@ std::string packed(const Members& members, const char* format, const char* filte
 }
 
 std::string compressed(const std::string& content, const char* filter = "gzip") {
-  return packed({{"data", content}}, "raw", filter);
+  return packed({{"data", content}}, archive_write_set_format_raw, filter);
 }
 
 // Does not compress.
@@ -116,8 +116,9 @@ TEST_CASE("corrupt compressed data is refused") {
 }
 
 TEST_CASE("archives are unpacked through all their layers") {
-  const std::string inner = packed({{"a.txt.gz", compressed("first")}}, "zip");
-  const auto files = unpacked(packed({{"./b.txt", "second"}, {"app.jar", inner}, {"logs.zip", inner}}, "pax", "gzip"));
+  const std::string inner = packed({{"a.txt.gz", compressed("first")}}, archive_write_set_format_zip);
+  const auto files = unpacked(
+      packed({{"./b.txt", "second"}, {"app.jar", inner}, {"logs.zip", inner}}, archive_write_set_format_pax, "gzip"));
   REQUIRE(files.size() == 3);
   CHECK(files[0].name == "in/b.txt");
   CHECK(holds(files[1], inner));
@@ -127,7 +128,8 @@ TEST_CASE("archives are unpacked through all their layers") {
 }
 
 TEST_CASE("a cut archive gives the members before the cut") {
-  const std::string bytes = packed({{"a", "first"}, {"b", noise(400'000)}}, GENERATE("zip", "ustar"));
+  const std::string bytes = packed({{"a", "first"}, {"b", noise(400'000)}},
+                                   GENERATE(&archive_write_set_format_zip, &archive_write_set_format_ustar));
   const auto files = unpacked(bytes.substr(0, bytes.size() / 2));
   REQUIRE(files.size() == 3);
   CHECK_FALSE(files[0].is_cut);
@@ -144,7 +146,7 @@ TEST_CASE("packing has limits") {
 
   Members many;
   for (std::size_t member = 0; member <= limits::kArchiveMembers; ++member) many[std::to_string(member)];
-  CHECK_THROWS_WITH(unpacked(packed(many, "ustar")), ContainsSubstring("more than 20000 files"));
+  CHECK_THROWS_WITH(unpacked(packed(many, archive_write_set_format_ustar)), ContainsSubstring("more than 20000 files"));
 }
 
 TEST_CASE("a spool moves to disk, and stops at its allowance") {
@@ -174,6 +176,8 @@ TEST_CASE("text is converted by its byte-order mark") {
   CHECK(text_of("\xef\xbb\xbf"s + "aé") == "aé");
   CHECK(text_of("\xff\xfe"s + "a\0\xe9\0"s) == "aé");
   CHECK(text_of("\xfe\xff\0"s + "a\0\xe9\0"s) == "aé");
+  CHECK(text_of("\xff\xfe\x3d\xd8\0\xde\x3d\xd8\0"s) == "😀");
+  CHECK(text_of("\0\0\xfe\xff\0\x01\xf6\0"s) == "😀");
   CHECK_THROWS_WITH(text_of("\xff\xfe\0\xdc"s), "in: byte 2: is not valid UTF-16");
 }
 
@@ -182,15 +186,15 @@ TEST_CASE("an unusable file gets a line with its name and the cause") {
   CHECK_THROWS_WITH(open_input(testing::testdata("mat")), ContainsSubstring("mat: is a directory"));
   CHECK_THROWS_WITH(open_evidence({"/dev/null"}), ContainsSubstring("/dev/null: is empty"));
   CHECK_THROWS_WITH(read_evidence(unpacked("top - 10:01:02 up 3 days\n")), ContainsSubstring("jstack -l PID"));
-  CHECK_THROWS_WITH(read_evidence(unpacked(packed({{"notes.txt", "hello"}}, "zip"))),
+  CHECK_THROWS_WITH(read_evidence(unpacked(packed({{"notes.txt", "hello"}}, archive_write_set_format_zip))),
                     ContainsSubstring("in/notes.txt: no thread dump"));
 }
 
 TEST_CASE("a bundle's unrelated and damaged members become notes") {
   std::string corrupt = compressed(noise(500));
   corrupt[200] ^= 1;
-  const Evidence evidence = read_evidence(
-      unpacked(packed({{"app.log.gz", corrupt}, {"jstack.txt", one_thread}, {"top.txt", "load 3"}}, "zip")));
+  const Evidence evidence = read_evidence(unpacked(packed(
+      {{"app.log.gz", corrupt}, {"jstack.txt", one_thread}, {"top.txt", "load 3"}}, archive_write_set_format_zip)));
   REQUIRE(evidence.dumps.size() == 1);
   CHECK(evidence.dumps[0].file == "in/jstack.txt");
   REQUIRE(evidence.notes.size() == 2);

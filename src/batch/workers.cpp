@@ -1,7 +1,7 @@
 #include "src/batch/workers.h"
 
 #include <exception>
-#include <thread>
+#include <future>
 #include <vector>
 
 namespace dumpsleuth {
@@ -26,14 +26,14 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>
     return true;
   };
 
-  std::vector<std::jthread> helpers;
+  std::vector<std::future<void>> helpers;
   do {
     while (next + helpers.size() + 1 < count && take_spare()) {
-      helpers.emplace_back([&] {
+      helpers.push_back(std::async(std::launch::async, [&] {
         while (do_next()) {
         }
         ++spare_;
-      });
+      }));
     }
   } while (do_next());
 

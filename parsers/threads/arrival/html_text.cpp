@@ -1,13 +1,10 @@
-#include <libxml/HTMLparser.h>
-
 #include <algorithm>
 #include <array>
-#include <memory>
 
+#include "parsers/html_page.h"
 #include "parsers/threads/arrival/rewrites.h"
 #include "parsers/threads/scan.h"
 
-// The parser limits nesting to 256 levels, which bounds the recursion here.
 namespace dumpsleuth::threads {
 namespace {
 
@@ -16,34 +13,32 @@ constexpr std::array<std::string_view, 11> kSignsOfHtml{"&lt;", "&quot;", "&#", 
 constexpr std::array<std::string_view, 10> kBlockElements{"div", "p",  "pre", "tr", "li",
                                                           "h1",  "h2", "h3",  "h4", "table"};
 
-std::string_view text_of(const xmlChar* text) { return text != nullptr ? reinterpret_cast<const char*>(text) : ""; }
-
-bool has_line_break(const xmlNode* element) {
-  for (const xmlNode* node = element->children; node != nullptr; node = node->next) {
-    if (node->type == XML_ELEMENT_NODE && text_of(node->name) == "br") return true;
-  }
-  return false;
+bool has_line_break(const HtmlNode& element) {
+  return std::ranges::any_of(element.children(), [](const HtmlNode& node) { return node.name() == "br"; });
 }
 
 // Lays a page out much as a browser copies it, with a tab between cells. Keeps line ends outside tables, since a dump
 // is often put into a page that does nothing to show them.
 class PageText {
  public:
-  std::string of(const xmlNode* root) {
+  std::string of(const HtmlNode& root) {
     append_children(root, false);
     return std::move(text_);
   }
 
  private:
-  void append_children(const xmlNode* parent, bool is_in_table) {
-    for (const xmlNode* node = parent->children; node != nullptr; node = node->next) {
-      if (node->type == XML_TEXT_NODE) append_text(text_of(node->content), is_in_table);
-      if (node->type == XML_ELEMENT_NODE) append_element(node, is_in_table);
+  void append_children(const HtmlNode& parent, bool is_in_table) {
+    for (const HtmlNode& node : parent.children()) {
+      if (const auto text = node.text()) {
+        append_text(*text, is_in_table);
+      } else {
+        append_element(node, is_in_table);
+      }
     }
   }
 
-  void append_element(const xmlNode* element, bool is_in_table) {
-    const std::string_view name = text_of(element->name);
+  void append_element(const HtmlNode& element, bool is_in_table) {
+    const std::string_view name = element.name();
     if (name == "head" || name == "script" || name == "style") return;
     const bool is_cell = name == "td" || name == "th";
     const bool is_block = std::ranges::count(kBlockElements, name) > 0 || (is_cell && has_line_break(element));
@@ -82,14 +77,9 @@ std::optional<std::string> without_html(std::string_view text) {
   if (std::ranges::none_of(kSignsOfHtml, [text](std::string_view sign) { return contains(text, sign); })) {
     return std::nullopt;
   }
-  [[maybe_unused]] static const bool initialised = (xmlInitParser(), true);  // Needed once before use from threads.
-  const std::unique_ptr<xmlDoc, void (*)(xmlDoc*)> page(
-      htmlReadMemory(text.data(), static_cast<int>(text.size()), nullptr, "UTF-8",
-                     HTML_PARSE_NONET | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_IGNORE_ENC),
-      xmlFreeDoc);
-  const xmlNode* root = xmlDocGetRootElement(page.get());
-  if (root == nullptr) return std::nullopt;
-  std::string plain = PageText().of(root);
+  const std::optional<HtmlPage> page = HtmlPage::parse(text);
+  if (!page) return std::nullopt;
+  std::string plain = PageText().of(page->root());
   return without_typography(plain).value_or(std::move(plain));
 }
 
