@@ -24,6 +24,7 @@ _dumpsleuth() {
       options='--format -n --limit'
       formats='text json'
       [[ ${COMP_WORDS[2]-} == histogram ]] && options+=' --filter'
+      [[ ${COMP_WORDS[2]-} == retained ]] && options+=' --by --compare'
       [[ ${COMP_WORDS[2]-} == inspect ]] && options+=' -d --depth --show-secrets' ;;
     mat-queries)
       options='--library --holder-class --holder-field --heap' ;;
@@ -33,10 +34,11 @@ _dumpsleuth() {
     offers='capture watch analyze extract batch threads heap mat-queries'
     [[ $word == -* ]] && offers='--help --version'
   elif [[ $command == heap ]] && ((COMP_CWORD == 2)); then
-    offers='histogram inspect referrers path retained'
+    offers='histogram inspect referrers path retained waste'
   else
     case $previous in
       --format) offers=$formats ;;
+      --by) offers='object owner loader thread' ;;
       --fail-on) offers='error warning never' ;;
       --library) offers='all jedis3 jedis4 jedis4-cluster pool2' ;;
       *) [[ $word == -* ]] && offers="$options -o --output --help" ;;

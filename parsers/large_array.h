@@ -8,8 +8,11 @@
 
 namespace dumpsleuth {
 
-// Zeroed memory straight from the system, in huge pages where it has them. Throws std::bad_alloc.
+// Zeroed memory straight from the system, in huge pages where it has them. Once such pages take three fifths of what
+// the process may use, they come from allocate_file_pages.
 std::shared_ptr<void> allocate_pages(std::size_t bytes);
+// Zeroed pages of a temporary file, which the system can move to disk. Throws InputError.
+std::shared_ptr<void> allocate_file_pages(std::size_t bytes);
 
 // A zero-filled array with an entry per object of a heap. Unlike a vector it costs few page faults and TLB misses,
 // takes no memory where it is not touched, and gives all of it back when it goes.

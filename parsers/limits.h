@@ -30,8 +30,8 @@ inline constexpr std::size_t kPastedBytes = 32U << 20;  // In a larger text, HTM
 inline constexpr std::size_t kClassDepth = 1'000;
 inline constexpr std::size_t kInheritedFields = 50'000'000;  // Summed over all classes.
 inline constexpr std::size_t kHeapSegments = 2'000'000;
-inline constexpr std::size_t kGraphObjects = 1'000'000'000;  // For `heap path` and `heap retained`.
-inline constexpr std::size_t kGraphReferences = 4'000'000'000;
+inline constexpr std::size_t kGraphObjects = 1'000'000'000;  // For the analysis of memory.
+inline constexpr std::size_t kGraphReferences = 3'000'000'000;
 inline constexpr std::size_t kNameBytes = 65'535;  // The JVM's own limit.
 
 // JSON

@@ -33,4 +33,10 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t, std::
   for (auto& other : others) other.get();
 }
 
+void parallel_ranges(std::size_t count, const std::function<void(std::size_t, std::size_t)>& job) {
+  constexpr std::size_t kRange = 1 << 16;
+  parallel_for((count + kRange - 1) / kRange,
+               [&](std::size_t range, std::size_t) { job(range * kRange, std::min(count, (range + 1) * kRange)); });
+}
+
 }  // namespace dumpsleuth

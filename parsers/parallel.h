@@ -12,4 +12,7 @@ std::size_t worker_count();
 // A job's exception stops the rest and is rethrown.
 void parallel_for(std::size_t count, const std::function<void(std::size_t index, std::size_t worker)>& job);
 
+// The same for quick work on each index: calls `job` for ranges that together cover those below `count`.
+void parallel_ranges(std::size_t count, const std::function<void(std::size_t begin, std::size_t end)>& job);
+
 }  // namespace dumpsleuth

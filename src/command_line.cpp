@@ -290,9 +290,27 @@ void declare_heap(CommandLine& line) {
   with_target(with_heap_options(line.add(heap, "path", "Find the shortest strong paths from GC roots", run_heap_path,
                                          {"dumpsleuth heap path heap.hprof 0xfff720c8"}),
                                 "Paths to list (default: 3)"));
-  with_heap_options(line.add(heap, "retained", "Find where memory accumulates", run_heap_retained,
-                             {"dumpsleuth heap retained java_pid4711.hprof"}),
-                    "Objects and classes to list (default: 10)");
+
+  const auto retained = with_heap_options(
+      line.add(heap, "retained", "Find where memory accumulates, or what a target keeps", run_heap_retained,
+               {"dumpsleuth heap retained java_pid4711.hprof", "dumpsleuth heap retained heap.hprof 0xfff720c8",
+                "dumpsleuth heap retained heap.hprof --by owner",
+                "dumpsleuth heap retained before.hprof --compare after.hprof"}),
+      "Rows of each table (default: 10)");
+  retained.app.add_option("TARGET", retained.options.target, "An address, a class or a thread to look inside")
+      ->type_name("");
+  add_choice(retained.app, "--by", retained.options.grouping, "What to list",
+             {{"object", Grouping::Object},
+              {"owner", Grouping::Owner},
+              {"loader", Grouping::Loader},
+              {"thread", Grouping::Thread}});
+  retained.app
+      .add_option("--compare", retained.options.later_file,
+                  "Another heap of the same program: list the owners that grew")
+      ->type_name("HEAP");
+  with_heap_options(line.add(heap, "waste", "Find duplicate strings and arrays, and empty or oversized collections",
+                             run_heap_waste, {"dumpsleuth heap waste heap.hprof"}),
+                    "Places and duplicates to list (default: 10)");
 }
 
 void declare_mat_queries(CommandLine& line) {

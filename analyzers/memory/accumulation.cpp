@@ -29,7 +29,7 @@ bool is_storage(const HeapClass* type, const Descent& above) {
     return !is_class_object(parent) && ancestor_named(parent, "java.lang.Thread") == nullptr;
   }
   if (is_jdk_collection(type)) return is_jdk_collection(parent);  // The map of a set; what a wrapper wraps.
-  if (type->name.starts_with("java.util.") && type->name.find('$') != std::string::npos) return true;
+  if (is_collection_part(type)) return true;
   return std::find(above.lineage.begin(), above.lineage.end(), type) != above.lineage.end();  // A link of a chain.
 }
 

@@ -1,152 +1,272 @@
 #include "analyzers/memory/dominators.h"
 
 #include <algorithm>
-#include <vector>
+
+#include "analyzers/memory/large_list.h"
+#include "parsers/parallel.h"
 
 // Lengauer and Tarjan's algorithm with path compression. Semi-NCA is shorter, but quadratic for a long queue whose
-// items are also in a map.
+// items are also in a map. Most objects have one referrer, which is their dominator, so the algorithm runs only on the
+// junctions: those that have several.
 namespace dumpsleuth {
 namespace {
 
 // A node's number in depth-first order. The root's is 0, which also stands for "none".
 using Vertex = std::uint32_t;
+// A junction's number in the same order, from 1. The root counts as junction 0.
+using Junction = std::uint32_t;
 
-struct SpanningTree {
-  struct OtherEdge {
-    Vertex from;
-    std::uint32_t to;
-  };
-  LargeArray<Vertex> vertices;  // By node.
-  LargeArray<Vertex> parents;
-  LargeArray<OtherEdge> others;  // The edges that are not in the tree, from index 1.
-  std::size_t vertex_count = 1;
-  std::size_t others_end = 1;
+struct OtherEdge {
+  std::uint32_t from;
+  std::uint32_t to;
 };
 
-SpanningTree search_depth_first(const Graph& graph) {
-  SpanningTree tree{LargeArray<Vertex>(graph.node_count()), LargeArray<Vertex>(graph.node_count()),
-                    LargeArray<SpanningTree::OtherEdge>(graph.edges.size() + 1)};
-  struct Pending {
-    Vertex vertex;
-    std::uint32_t edge;
-  };
-  LargeArray<Pending> stack(graph.node_count());
-  std::size_t depth = 0;
-  if (graph.first_edge[Graph::kRoot] != Graph::kNoEdge) stack[depth++] = {0, graph.first_edge[Graph::kRoot]};
-  while (depth > 0) {
-    const auto [from, edge] = stack[depth - 1];
-    stack[depth - 1].edge = graph.edge_after(edge);
-    if (stack[depth - 1].edge == Graph::kNoEdge) --depth;
+struct SpanningTree {
+  LargeArray<Vertex> vertices;  // By node.
+  LargeArray<Vertex> parents;
+  Flags is_junction;
+  // The edges that are not in the tree. Those that lead to a lower vertex are ordered by `from`.
+  LargeList<OtherEdge> others;
+  Vertex vertex_count = 0;
+};
 
-    const Node to = graph.edges[edge].to;
-    if (to == Graph::kRoot) continue;
-    Vertex& vertex = tree.vertices[to];
-    if (vertex != 0) {
-      tree.others[tree.others_end++] = {from, vertex};
-      continue;
-    }
-    vertex = tree.vertex_count++;
-    tree.parents[vertex] = from;
-    if (graph.first_edge[to] != Graph::kNoEdge) stack[depth++] = {vertex, graph.first_edge[to]};
-  }
-  return tree;
-}
-
-// Memory is what limits this, so two arrays change their meaning as vertices are processed, last to first.
-class DominatorSearch {
+// A node's entry in `first_edge` becomes its vertex as soon as it is seen, which saves an array.
+class DepthFirstSearch {
  public:
-  explicit DominatorSearch(SpanningTree& tree)
-      : ancestors_(std::move(tree.parents)),
-        others_(std::move(tree.others)),
-        semi_(tree.vertex_count),
-        labels_(tree.vertex_count),
-        links_(tree.vertex_count) {
-    for (std::uint32_t edge = 1; edge < tree.others_end; ++edge) {
-      others_[edge].to = std::exchange(semi_[others_[edge].to], edge);
-    }
-  }
+  explicit DepthFirstSearch(Graph graph)
+      : graph_(std::move(graph)),
+        tree_{.parents = LargeArray<Vertex>(graph_.node_count()), .is_junction = Flags(graph_.node_count())},
+        is_seen_(graph_.node_count()) {}
 
-  // Each vertex's immediate dominator.
-  LargeArray<Vertex> run() && {
-    for (Vertex vertex = semi_.size() - 1; vertex > 0; --vertex) {
-      empty_bucket(vertex);
-      Vertex semi = ancestors_[vertex];
-      for (std::uint32_t edge = semi_[vertex]; edge != 0; edge = others_[edge].to) {
-        const Vertex from = others_[edge].from;
-        semi = std::min(semi, from <= vertex ? from : semi_[lowest_above(from, vertex)]);
+  SpanningTree run() && {
+    enter(Graph::kRoot, 0);
+    while (!stack_.empty()) {
+      Pending& top = stack_.back();
+      const Vertex from = top.vertex;
+      const Graph::Edge edge = graph_.edge(top.edge);
+      graph_.prefetch_after(top.edge++);
+      if (edge.is_last != 0) stack_.pop_back();
+      if (!is_seen_[edge.to]) {
+        enter(edge.to, from);
+      } else if (const Vertex to = graph_.first_edge[edge.to]; to > from && tree_.parents[to] != from) {
+        add_other(from, to);
       }
-      semi_[vertex] = semi;
-      labels_[vertex] = vertex;
-      links_[vertex] = semi == ancestors_[vertex] ? semi : std::exchange(links_[semi], vertex);
     }
-    empty_bucket(0);
-    for (Vertex vertex = 1; vertex < semi_.size(); ++vertex) {
-      if (links_[vertex] != semi_[vertex]) links_[vertex] = links_[links_[vertex]];
+    for (Node node = 0; node < graph_.node_count(); ++node) {
+      if (!is_seen_[node]) graph_.first_edge[node] = 0;
     }
-    return std::move(links_);
+    tree_.vertices = std::move(graph_.first_edge);
+    return std::move(tree_);
   }
 
  private:
-  // Settles the vertices whose semidominator is `owner`.
-  void empty_bucket(Vertex owner) {
-    for (Vertex vertex = links_[owner]; vertex != 0;) {
-      const Vertex lowest = lowest_above(vertex, owner);
-      vertex = std::exchange(links_[vertex], semi_[lowest] < semi_[vertex] ? lowest : owner);
+  struct Pending {
+    Vertex vertex;
+    Graph::Cursor edge;
+  };
+
+  void enter(Node node, Vertex parent) {
+    const Vertex vertex = tree_.vertex_count++;
+    tree_.parents[vertex] = parent;
+    is_seen_.set(node);
+    Graph::Cursor first_new = Graph::kNoEdge;
+    for (auto at = std::exchange(graph_.first_edge[node], vertex); at != Graph::kNoEdge; at = graph_.edge_after(at)) {
+      const Node to = graph_.edge(at).to;
+      if (!is_seen_[to]) {
+        __builtin_prefetch(&graph_.first_edge[to]);
+        if (first_new == Graph::kNoEdge) first_new = at;
+      } else if (to != node) {
+        add_other(vertex, graph_.first_edge[to]);
+      }
+    }
+    if (first_new != Graph::kNoEdge) stack_.push_back({vertex, first_new});
+  }
+
+  void add_other(Vertex from, Vertex to) {
+    tree_.others.push_back({from, to});
+    tree_.is_junction.set(to);
+  }
+
+  Graph graph_;
+  SpanningTree tree_;
+  Flags is_seen_;
+  LargeList<Pending> stack_;
+};
+
+// Memory is what limits this, so some arrays change their meaning as junctions are processed, last to first.
+class DominatorSearch {
+ public:
+  explicit DominatorSearch(SpanningTree& tree)
+      : tree_(tree),
+        others_(std::move(tree.others)),
+        semi_(tree.is_junction.count() + 1),
+        ancestors_(semi_.size()),
+        labels_(semi_.size()) {}
+
+  // Turns the tree's parents into immediate dominators.
+  void run() && {
+    Junction next = 1;
+    tree_.is_junction.for_each([&](Vertex vertex) { semi_[next++] = tree_.parents[vertex]; });
+    contract();
+    links_ = LargeArray<Junction>(semi_.size());
+    for (Junction junction = semi_.size() - 1; junction > 0; --junction) find_semidominator(junction);
+    empty_bucket(0);
+    next = 1;
+    tree_.is_junction.for_each([&](Vertex vertex) {
+      tree_.parents[vertex] = semi_[next] = semi_[links_[next]];
+      ++next;
+    });
+  }
+
+ private:
+  struct Ancestor {
+    Vertex vertex;
+    Junction junction;  // The nearest, which may be the vertex itself.
+  };
+
+  // Walks the tree again, to find each junction's parent among junctions and to restate the other edges in their terms.
+  void contract() {
+    LargeList<Ancestor> path;
+    path.push_back({0, 0});
+    Junction junctions = 0;
+    std::uint32_t edge = 0;
+    for (Vertex vertex = 1; vertex < tree_.vertex_count; ++vertex) {
+      while (path.back().vertex != tree_.parents[vertex]) path.pop_back();
+      Junction nearest = path.back().junction;
+      if (tree_.is_junction[vertex]) {
+        ancestors_[++junctions] = nearest;
+        nearest = junctions;
+      }
+      path.push_back({vertex, nearest});
+      for (; edge < others_.size() && others_[edge].from <= vertex; ++edge) restate(edge, path);
     }
   }
 
-  // Of `vertex` and its ancestors after `current`, the one with the lowest semidominator.
-  Vertex lowest_above(Vertex vertex, Vertex current) {
-    for (Vertex at = vertex; ancestors_[at] > current; at = ancestors_[at]) path_.push_back(at);
+  // An edge from a higher vertex offers the point where the two branches of the tree meet, and whatever the junctions
+  // between that point and its source are offered.
+  void restate(std::uint32_t edge, LargeList<Ancestor>& path) {
+    const auto [from, to] = others_[edge];
+    const Junction target = tree_.is_junction.set_up_to(to);
+    semi_[target] = std::min(semi_[target], from < to ? from : last_up_to(path, to));
+    if (from < to || path.back().junction <= target) return;
+    others_[edge] = {path.back().junction, std::exchange(labels_[target], edge + 1)};
+  }
+
+  // Gallops, since the answer is mostly near the end of a path that may have millions of steps.
+  static Vertex last_up_to(const LargeList<Ancestor>& path, Vertex vertex) {
+    std::size_t high = path.size() - 1;
+    std::size_t low = high;
+    for (std::size_t stride = 1; path[low].vertex > vertex; stride *= 2) {
+      high = low;
+      low -= std::min(low, stride);
+    }
+    while (high - low > 1) {
+      const std::size_t middle = (low + high) / 2;
+      (path[middle].vertex <= vertex ? low : high) = middle;
+    }
+    return path[low].vertex;
+  }
+
+  void find_semidominator(Junction junction) {
+    empty_bucket(junction);
+    Vertex semi = semi_[junction];
+    for (std::uint32_t edge = labels_[junction]; edge != 0; edge = others_[edge - 1].to) {
+      semi = std::min(semi, semi_[lowest_above(others_[edge - 1].from, junction)]);
+    }
+    semi_[junction] = semi;
+    labels_[junction] = junction;
+    const Junction bucket = tree_.is_junction.set_up_to(semi);
+    links_[junction] = ancestors_[junction] <= bucket ? junction : std::exchange(links_[bucket], junction);
+  }
+
+  // Settles the junctions whose semidominator is `owner`, or lies between it and the next junction.
+  void empty_bucket(Junction owner) {
+    for (Junction junction = links_[owner]; junction != 0;) {
+      const Junction lowest = lowest_above(junction, owner);
+      junction = std::exchange(links_[junction], semi_[lowest] < semi_[junction] ? lowest : junction);
+    }
+  }
+
+  // Of `junction` and its ancestors after `current`, the one with the lowest semidominator.
+  Junction lowest_above(Junction junction, Junction current) {
+    for (Junction at = junction; ancestors_[at] > current; at = ancestors_[at]) path_.push_back(at);
     for (; !path_.empty(); path_.pop_back()) {
-      const Vertex at = path_.back();
-      const Vertex ancestor = ancestors_[at];
+      const Junction at = path_.back();
+      const Junction ancestor = ancestors_[at];
       if (semi_[labels_[ancestor]] < semi_[labels_[at]]) labels_[at] = labels_[ancestor];
       ancestors_[at] = ancestors_[ancestor];
     }
-    return labels_[vertex];
+    return labels_[junction];
   }
 
-  LargeArray<Vertex> ancestors_;
-  LargeArray<SpanningTree::OtherEdge> others_;  // Here `to` is the next edge into the same vertex.
-  LargeArray<Vertex> semi_;                     // The first edge into a vertex, then its semidominator.
-  LargeArray<Vertex> labels_;
-  // The first vertex in a vertex's bucket, then the next in the bucket that it is in, then its dominator or a vertex
-  // that has the same one.
-  LargeArray<Vertex> links_;
-  std::vector<Vertex> path_;
+  SpanningTree& tree_;
+  LargeList<OtherEdge> others_;  // Restated, `from` is a junction and `to` the next edge into the same one, from 1.
+  LargeArray<Vertex> semi_;      // The semidominator, and in the end the dominator.
+  LargeArray<Junction> ancestors_;
+  LargeArray<Junction> labels_;  // The first edge into a junction, until it is processed.
+  // The first junction in a junction's bucket, then the next in the bucket that it is in, then one whose semidominator
+  // or dominator is its own dominator.
+  LargeArray<Junction> links_;
+  LargeList<Junction> path_;
 };
 
-// A dominator's number is lower than those it dominates, so plain loops do for a traversal.
-DominatorTree lay_out(LargeArray<Vertex> vertices, LargeArray<Vertex> dominators) {
-  const std::size_t count = dominators.size();
+// The sizes of subtrees in about a byte each, so that they can be made while three full arrays are still needed.
+class PackedSizes {
+ public:
+  explicit PackedSizes(std::size_t count) : small_(count) {}
+
+  void set(DominatorTree::Place place, std::uint32_t size) {
+    small_[place] = size;
+    if (size > UINT8_MAX) large_.push_back({place, size});
+  }
+
+  LargeArray<std::uint32_t> unpack() const {
+    LargeArray<std::uint32_t> sizes(small_.size());
+    std::copy(small_.begin(), small_.end(), sizes.begin());
+    for (std::size_t at = 0; at < large_.size(); ++at) sizes[large_[at].place] = large_[at].size;
+    return sizes;
+  }
+
+ private:
+  struct Large {
+    DominatorTree::Place place;
+    std::uint32_t size;
+  };
+  LargeArray<std::uint8_t> small_;
+  LargeList<Large> large_;
+};
+
+// Turns each vertex's dominator into its place. A dominator's number is lower than those it dominates, so plain loops
+// do for a traversal.
+PackedSizes lay_out(LargeArray<Vertex>& dominators, Vertex count) {
   LargeArray<std::uint32_t> below(count);  // The number of vertices below each, then the next free place below it.
   for (Vertex vertex = count - 1; vertex > 0; --vertex) below[dominators[vertex]] += below[vertex] + 1;
 
-  DominatorTree tree{.sizes = LargeArray<std::uint32_t>(count)};
-  tree.sizes[0] = count;
+  PackedSizes sizes(count);
+  sizes.set(0, count);
   below[0] = 1;
-  LargeArray<DominatorTree::Place>& places = dominators;
-  places[0] = 0;
   for (Vertex vertex = 1; vertex < count; ++vertex) {
     const std::uint32_t size = below[vertex] + 1;
     std::uint32_t& next_free = below[dominators[vertex]];
-    places[vertex] = std::exchange(next_free, next_free + size);
-    tree.sizes[places[vertex]] = size;
-    below[vertex] = places[vertex] + 1;
+    const DominatorTree::Place place = std::exchange(next_free, next_free + size);
+    sizes.set(place, size);
+    below[vertex] = place + 1;
+    dominators[vertex] = place;
   }
-  for (Vertex& vertex : vertices) vertex = places[vertex];
-  tree.places = std::move(vertices);
-  return tree;
+  return sizes;
 }
 
 }  // namespace
 
 DominatorTree find_dominators(Graph graph) {
-  SpanningTree tree = search_depth_first(graph);
-  graph = {};
-  LargeArray<Vertex> dominators = DominatorSearch(tree).run();
-  return lay_out(std::move(tree.vertices), std::move(dominators));
+  SpanningTree tree = DepthFirstSearch(std::move(graph)).run();
+  DominatorSearch(tree).run();
+  const PackedSizes sizes = lay_out(tree.parents, tree.vertex_count);
+  parallel_ranges(tree.vertices.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t node = begin; node < end; ++node) tree.vertices[node] = tree.parents[tree.vertices[node]];
+  });
+  tree.parents = {};
+  return {.places = std::move(tree.vertices), .sizes = sizes.unpack()};
 }
 
 }  // namespace dumpsleuth

@@ -8,10 +8,14 @@ namespace dumpsleuth {
 
 using Node = std::uint32_t;
 
-// A directed graph in four bytes per node and four per edge. Every search starts at node 0.
+// A directed graph in four bytes per node, and four per edge of the nodes that have several. Node 0 is the root, and no
+// edge leads to it.
 struct Graph {
+  // An edge: below kListed the target of a node's only edge, and from there on a position in `edges`.
+  using Cursor = std::uint32_t;
   static constexpr Node kRoot = 0;
-  static constexpr std::uint32_t kNoEdge = 0;  // So the first entry of `edges` is unused.
+  static constexpr Cursor kNoEdge = 0;
+  static constexpr Cursor kListed = 1U << 30;
 
   struct Edge {
     Node to : 30;
@@ -20,9 +24,18 @@ struct Graph {
   };
 
   std::size_t node_count() const { return first_edge.size(); }
-  std::uint32_t edge_after(std::uint32_t edge) const { return edges[edge].is_last != 0 ? kNoEdge : edge + 1; }
+  Edge edge(Cursor at) const { return at < kListed ? Edge{at, 0, 1} : edges[at - kListed]; }
+  Cursor edge_after(Cursor at) const { return edge(at).is_last != 0 ? kNoEdge : at + 1; }
 
-  LargeArray<std::uint32_t> first_edge;  // By node.
+  // Has the processor fetch what a search will need a few edges on. A large array points all over the heap.
+  void prefetch_after(Cursor at) const {
+    constexpr std::size_t kAhead = 16;
+    if (at >= kListed && at - kListed + kAhead < edges.size()) {
+      __builtin_prefetch(&first_edge[edges[at - kListed + kAhead].to]);
+    }
+  }
+
+  LargeArray<Cursor> first_edge;  // By node.
   LargeArray<Edge> edges;
 };
 

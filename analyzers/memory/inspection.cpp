@@ -20,13 +20,6 @@ using Kind = ValueView::Kind;
 // Buffers hold whatever passed through them, passwords included, with no name to tell by.
 bool is_buffer(std::string_view class_name) { return class_name == "byte[]" || class_name == "char[]"; }
 
-std::optional<std::uint64_t> stated_size(const JavaObject& collection) {
-  const JavaObject inner = collection.first_of({"map", "m", "c"});
-  const JavaObject counted = inner ? inner : collection;
-  if (counted["counterCells"]) return std::nullopt;  // A ConcurrentHashMap then keeps part of its count there.
-  return counted.first_of({"size", "count", "elementCount", "baseCount"}).integer();
-}
-
 class Inspector {
  public:
   Inspector(const Heap& heap, const InspectionOptions& options) : heap_(heap), options_(options) {}

@@ -66,4 +66,16 @@ bool is_jdk_collection(const HeapClass* type) {
                                                          ".Vector", ".Stack", "$KeySetView", "$SetFromMap"});
 }
 
+bool is_collection_part(const HeapClass* type) {
+  if (type == nullptr || !type->name.starts_with("java.util.")) return false;
+  return is_jdk_collection(type) || is_util_class_ending(type, {"Node", "Entry", "Bin", "$Index", "$Segment"});
+}
+
+std::optional<std::uint64_t> stated_size(const JavaObject& collection) {
+  const JavaObject inner = collection.first_of({"map", "m", "c"});
+  const JavaObject counted = inner ? inner : collection;
+  if (counted["counterCells"]) return std::nullopt;  // A ConcurrentHashMap then keeps part of its count there.
+  return counted.first_of({"size", "count", "elementCount", "baseCount"}).integer();
+}
+
 }  // namespace dumpsleuth

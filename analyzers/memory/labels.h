@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "analyzers/java/object.h"
 #include "parsers/heap/heap_contents.h"
 
 namespace dumpsleuth {
@@ -26,5 +27,10 @@ std::string root_description(const GcRoot& root);
 // Whether it is one of java.util's own lists, sets, queues or maps.
 bool is_jdk_collection(const HeapClass* type);
 bool is_jdk_map(const HeapClass* type);
+// Whether it is such a collection, or a node of one.
+bool is_collection_part(const HeapClass* type);
+
+// The number of entries that a collection of the JDK's states.
+std::optional<std::uint64_t> stated_size(const JavaObject& collection);
 
 }  // namespace dumpsleuth

@@ -7,21 +7,22 @@
 #include "analyzers/memory/retention.h"
 #include "parsers/heap/fact_heap.h"
 #include "testing/catch.h"
-#include "testing/hprof_writer.h"
+#include "testing/toy_heap.h"
 
 namespace dumpsleuth {
 namespace {
 
 using hprof::Type;
-using testing::HprofWriter;
+using testing::ToyHeap;
 using Successors = std::vector<std::vector<Node>>;
 
 Graph graph_of(const Successors& successors) {
   Graph graph{LargeArray<std::uint32_t>(successors.size()), LargeArray<Graph::Edge>(1'000)};
   std::uint32_t next = 1;
   for (Node from = 0; from < successors.size(); ++from) {
-    if (successors[from].empty()) continue;
-    graph.first_edge[from] = next;
+    if (successors[from].size() == 1) graph.first_edge[from] = successors[from].front();
+    if (successors[from].size() <= 1) continue;
+    graph.first_edge[from] = Graph::kListed + next;
     for (const Node to : successors[from]) graph.edges[next++] = {to, 0, 0};
     graph.edges[next - 1].is_last = 1;
   }
@@ -54,29 +55,6 @@ bool agrees_with_definition(const Successors& successors) {
   }
   return true;
 }
-
-// A heap with the JDK's classes that these tests need.
-struct ToyHeap : HprofWriter {
-  ObjectId map_of(const std::vector<std::pair<ObjectId, ObjectId>>& entries) {
-    std::vector<ObjectId> table;
-    table.reserve(entries.size());
-    for (const auto& [key, value] : entries) table.push_back(add_instance(node, {key, value, 0}));
-    return add_instance(map, {add_array(table, nodes), entries.size()});
-  }
-  ObjectId buffer(std::size_t bytes) { return add_primitives(Type::Byte, std::string(bytes, 'x')); }
-  ObjectId thread_named(std::string_view name, const std::vector<ObjectId>& locals) {
-    const ObjectId object = add_instance(thread, {add_string(name)});
-    add_thread(object, {{thread, "run", 7, locals}});
-    return object;
-  }
-
-  ObjectId map = add_class("java/util/HashMap", {{"table"}, {"size", Type::Int}});
-  ObjectId node = add_class("java/util/HashMap$Node", {{"key"}, {"value"}, {"next"}});
-  ObjectId nodes = add_class("[Ljava/util/HashMap$Node;");
-  ObjectId thread = add_class("java/lang/Thread", {{"name"}});
-  ObjectId weak = add_class("java/lang/ref/SoftReference", {}, add_class("java/lang/ref/Reference", {{"referent"}}));
-  ObjectId link = add_class("app/Link", {{"next"}, {"payload"}});
-};
 
 std::vector<std::string> vias_of(const RootPath& path) {
   std::vector<std::string> vias;
@@ -114,19 +92,22 @@ TEST_CASE("memory: dominators agree with their definition") {
     for (std::size_t edges = random() % (3 * count); edges > 0; --edges) {
       const std::size_t from = random() % count;
       // Short steps make deep trees.
-      successors[from].push_back((random() % 2 == 0 ? from + 1 : random()) % count);
+      const Node to = (random() % 2 == 0 ? from + 1 : random()) % count;
+      if (to != Graph::kRoot) successors[from].push_back(to);
     }
     CAPTURE(round);
     REQUIRE(agrees_with_definition(successors));
   }
 }
 
-TEST_CASE("memory: a list of 10 million nodes needs no deep stack") {
-  constexpr Node kLength = 10'000'000;
-  Graph graph{LargeArray<std::uint32_t>(kLength + 1), LargeArray<Graph::Edge>(kLength + 2)};
-  for (Node node = 0; node <= kLength; ++node) {
-    graph.first_edge[node] = node + 1;
-    graph.edges[node + 1] = {node % kLength + 1, 0, 1};  // The last points back, which makes one long path to compress.
+TEST_CASE("memory: a doubly linked list of 2 million nodes needs no deep stack") {
+  constexpr Node kLength = 2'000'000;
+  Graph graph{LargeArray<std::uint32_t>(kLength + 1), LargeArray<Graph::Edge>(2 * kLength + 2)};
+  graph.first_edge[Graph::kRoot] = 1;
+  for (Node node = 1; node <= kLength; ++node) {
+    graph.first_edge[node] = Graph::kListed + 2 * node;
+    graph.edges[2 * node] = {node % kLength + 1, 0, 0};  // The last points back, which makes one long path to compress.
+    graph.edges[2 * node + 1] = {std::max<Node>(node - 1, 1), 0, 1};
   }
   const DominatorTree tree = find_dominators(std::move(graph));
   CHECK(tree.sizes[tree.places[1]] == kLength);

@@ -1,18 +1,35 @@
 #include "analyzers/memory/object_numbers.h"
 
 #include <algorithm>
+#include <atomic>
 
 namespace dumpsleuth {
 
-bool ObjectNumbers::add(ObjectId id) {
-  Block* block = by_key_.value_or(key_of(id), nullptr);
-  if (block == nullptr) {
-    block = in_order_.emplace_back(&blocks_.emplace_back());
-    block->key = key_of(id);
-    by_key_.add(block->key, block);
+ObjectNumbers::Block* ObjectNumbers::block_with(std::uint64_t key) {
+  constexpr std::size_t kMostBlocksAtOnce = 4096;
+  const std::lock_guard lock(adding_);
+  Block* block = by_key_.value_or(key, nullptr);
+  if (block != nullptr) return block;
+  if (room_.empty()) room_ = blocks_.emplace_back(std::clamp<std::size_t>(in_order_.size(), 16, kMostBlocksAtOnce));
+  block = in_order_.emplace_back(room_.data());
+  room_ = room_.subspan(1);
+  block->key = key;
+  by_key_.add(key, block);
+  return block;
+}
+
+void ObjectNumbers::add(std::span<const HeapPart::Object> objects) {
+  std::array<Block*, 1024> recent{};
+  for (auto object = objects.begin(); object != objects.end();) {
+    const ObjectId first = object->id;
+    std::uint32_t present = 0;
+    for (; object != objects.end() && word_of(object->id) / kGroupWords == word_of(first) / kGroupWords; ++object) {
+      present |= bit_of(object->id);
+    }
+    Block*& block = recent[key_of(first) % recent.size()];
+    if (block == nullptr || block->key != key_of(first)) block = block_with(key_of(first));
+    std::atomic_ref(block->groups[group_of(first)].present).fetch_or(present, std::memory_order_relaxed);
   }
-  std::uint32_t& present = block->groups[group_of(id)].present;
-  return (std::exchange(present, present | bit_of(id)) & bit_of(id)) == 0;
 }
 
 void ObjectNumbers::assign() {
@@ -20,7 +37,7 @@ void ObjectNumbers::assign() {
   for (Block* block : in_order_) {
     for (Group& group : block->groups) {
       group.first = count_ + 1;
-      count_ += std::popcount(group.present);
+      count_ += count_bits(group.present);
     }
   }
 }

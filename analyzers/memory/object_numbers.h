@@ -3,11 +3,13 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <deque>
+#include <mutex>
+#include <span>
 #include <vector>
 
 #include "analyzers/memory/graph.h"
-#include "parsers/heap/heap.h"
+#include "analyzers/memory/large_list.h"
+#include "parsers/heap/heap_contents.h"
 #include "parsers/id_map.h"
 
 namespace dumpsleuth {
@@ -17,8 +19,8 @@ class ObjectNumbers {
  public:
   static constexpr Node kNone = 0;
 
-  // Returns whether the id is new.
-  bool add(ObjectId id);
+  // Safe to call concurrently with itself.
+  void add(std::span<const HeapPart::Object> objects);
   // Call once, between the last `add` and the first look-up.
   void assign();
 
@@ -29,7 +31,7 @@ class ObjectNumbers {
     if (block == nullptr) return kNone;
     const Group& group = (*block)->groups[group_of(id)];
     const std::uint32_t bit = bit_of(id);
-    return (group.present & bit) != 0 ? group.first + std::popcount(group.present & (bit - 1)) : kNone;
+    return (group.present & bit) != 0 ? group.first + count_bits(group.present & (bit - 1)) : kNone;
   }
 
  private:
@@ -51,7 +53,11 @@ class ObjectNumbers {
   static std::size_t group_of(ObjectId id) { return word_of(id) % kBlockWords / kGroupWords; }
   static std::uint32_t bit_of(ObjectId id) { return std::uint32_t{1} << word_of(id) % kGroupWords; }
 
-  std::deque<Block> blocks_;
+  Block* block_with(std::uint64_t key);
+
+  std::vector<LargeArray<Block>> blocks_;
+  std::span<Block> room_;  // What is left of the last of them.
+  std::mutex adding_;
   IdMap<Block*> by_key_;
   std::vector<Block*> in_order_;
   std::size_t count_ = 0;

@@ -5,15 +5,9 @@
 #include <vector>
 
 #include "analyzers/memory/dominators.h"
-#include "analyzers/memory/object_graph.h"
+#include "analyzers/memory/shapes.h"
 
 namespace dumpsleuth {
-
-// What would be freed with an object: itself, and all that it dominates.
-struct Retained {
-  std::uint64_t objects = 0;
-  std::uint64_t bytes = 0;
-};
 
 // A heap's dominator tree, with the class and the size of the object at each place.
 class RetainedSizes {
@@ -26,24 +20,33 @@ class RetainedSizes {
   // The places after `place` and before this are those that it dominates. Its first child is `place + 1`, and each
   // child's end is the next child.
   Place end_of(Place place) const { return tree_.end_of(place); }
+  const Shape& shape_at(Place place) const { return shapes_[place]; }
   // Null for the root, and when unknown.
-  const HeapClass* class_at(Place place) const;
-  std::uint64_t shallow_bytes(Place place) const { return bytes_before_[place + 1] - bytes_before_[place]; }
-  Retained retained(Place place) const;
+  const HeapClass* class_at(Place place) const { return shapes_[place].type; }
+  // What would be freed with an object: itself, and all that it dominates.
+  Amount retained(Place place) const;
   // What to rank by: retained bytes, or objects in a heap without sizes.
   std::uint64_t weight(Place place) const { return has_sizes_ ? retained(place).bytes : retained(place).objects; }
+  const Amount& garbage() const { return shapes_.left_out(); }
 
-  // Of the objects that the one at `place` retains. By class index.
-  std::vector<ClassTotal> class_totals(Place place) const;
+  // kRoot for garbage.
+  Place place_of(ObjectId object) const { return tree_.places[objects_.numbers().node(object)]; }
   // Costs a pass over the tree.
-  std::vector<ObjectId> objects_at(std::span<const Place> places) const;
+  std::vector<ObjectId> objects_at(std::span<const Place> places) const {
+    return objects_.objects_at(places, tree_.places);
+  }
 
  private:
+  static constexpr Place kStride = 64;
+
+  Amount sum(Place begin, Place end) const;
+  Amount before(Place place) const;
+
   const ObjectGraph& objects_;
   bool has_sizes_;
   DominatorTree tree_;
-  LargeArray<std::uint32_t> classes_;
-  LargeArray<std::uint64_t> bytes_before_;  // The shallow bytes of all earlier places.
+  Shapes shapes_;
+  LargeArray<Amount> before_;  // The sum of all earlier places, for one place in kStride.
 };
 
 }  // namespace dumpsleuth

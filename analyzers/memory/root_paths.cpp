@@ -44,8 +44,8 @@ class PathSearch {
       const Node from = queue_[next];
       if (is_target_[from] && !through_targets) continue;
       for (auto edge = graph_.first_edge[from]; edge != Graph::kNoEdge; edge = graph_.edge_after(edge)) {
-        const Node to = graph_.edges[edge].to;
-        if (allowed != Edges::All && graph_.edges[edge].is_weak != 0) continue;
+        const Node to = graph_.edge(edge).to;
+        if (allowed != Edges::All && graph_.edge(edge).is_weak != 0) continue;
         if (allowed == Edges::StrongButNoLocals && is_thread_[from] && is_local_[to]) continue;
         if (!is_seen_[to]) {
           is_seen_[to] = true;
@@ -72,25 +72,13 @@ class PathSearch {
       }
       const ObjectId from = at > 1 ? objects_.numbers().object(nodes[at - 1]) : 0;
       const ObjectId to = objects_.numbers().object(nodes[at]);
-      path.steps.push_back({edge_name(from, to), label_of(objects_.heap(), to), skipped});
+      path.steps.push_back(
+          {reference_name(objects_, from, to).value_or("<class>"), label_of(objects_.heap(), to), skipped});
     }
     return path;
   }
 
  private:
-  std::string edge_name(ObjectId from, ObjectId to) const {
-    const Heap& heap = objects_.heap();
-    if (const std::optional<Reference> link = heap.contents()->link(from, to)) return link_name(heap, *link);
-    const GcRoot* local = nullptr;
-    for (const GcRoot& root : objects_.roots()) {
-      if (root.object != to) continue;
-      if (root.thread == from) return root_description(root);
-      local = &root;
-    }
-    // A local is a root itself when the dump lacks its thread's object.
-    return from == 0 && local != nullptr ? root_description(*local) : "<class>";
-  }
-
   const ObjectGraph& objects_;
   Graph graph_;
   LargeArray<Node> before_;
@@ -103,6 +91,19 @@ class PathSearch {
 };
 
 }  // namespace
+
+std::optional<std::string> reference_name(const ObjectGraph& objects, ObjectId from, ObjectId to) {
+  const Heap& heap = objects.heap();
+  if (const std::optional<Reference> link = heap.contents()->link(from, to)) return link_name(heap, *link);
+  const GcRoot* local = nullptr;
+  for (const GcRoot& root : objects.roots()) {
+    if (root.object != to) continue;
+    if (root.thread == from) return root_description(root);
+    local = &root;
+  }
+  // A local is a root itself when the dump lacks its thread's object.
+  return from == 0 && local != nullptr ? std::optional(root_description(*local)) : std::nullopt;
+}
 
 std::vector<RootPath> shortest_paths(const ObjectGraph& objects, std::span<const ObjectId> targets, std::size_t most) {
   PathSearch search(objects, targets);

@@ -21,6 +21,9 @@ struct RootPath {
   bool is_strong = true;  // False when it passes through a soft, weak, phantom or final reference.
 };
 
+// The field, the element or the local by which one object points at another; for `from` 0, the kind of root.
+std::optional<std::string> reference_name(const ObjectGraph& objects, ObjectId from, ObjectId to);
+
 // The `most` shortest strong paths to any of the targets, each ending in a different reference. Only when there is no
 // strong one, paths through weak edges.
 std::vector<RootPath> shortest_paths(const ObjectGraph& objects, std::span<const ObjectId> targets, std::size_t most);

@@ -82,11 +82,19 @@ std::string why_not_found(const Heap& heap, std::string_view words) {
 }  // namespace
 
 Target find_target(const Heap& heap, std::string_view words, std::size_t most) {
+  const bool wants_thread = words.starts_with(kThreadPrefix);
+  const std::string_view name = words.substr(wants_thread ? kThreadPrefix.size() : 0);
   std::vector<ObjectId> found = objects_at(heap, written_address(words).value_or(0));
   if (found.empty()) {
-    std::vector<const HeapClass*> classes = classes_named(heap, words);
-    if (!classes.empty()) return instances_of(heap, std::move(classes), most);
-    found = threads_where(heap, [&](const JavaObject& thread) { return heap.text(thread["name"].id()) == words; });
+    found = threads_where(heap, [&](const JavaObject& thread) {
+      const std::optional<std::string> own = heap.text(thread["name"].id());
+      return own == name || own == words;
+    });
+    if (std::vector<const HeapClass*> classes = classes_named(heap, words); !classes.empty()) {
+      Target target = instances_of(heap, std::move(classes), most);
+      target.is_also_thread = !found.empty();
+      return target;
+    }
   }
   if (found.empty()) found = objects_at(heap, whole_number(words, 10));
   if (found.empty()) found = objects_at(heap, whole_number(words, 16));

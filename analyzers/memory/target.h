@@ -13,7 +13,11 @@ struct Target {
   std::vector<ObjectId> objects;          // The object, the threads, or the classes' first instances.
   std::vector<const HeapClass*> classes;  // When it was a class's name.
   std::uint64_t count = 0;                // How many objects there are in all.
+  bool is_also_thread = false;            // A thread has the class's name.
 };
+
+// Before a name, it asks for the thread.
+inline constexpr std::string_view kThreadPrefix = "thread:";
 
 // Takes an address as jstack or MAT print it, a class's name with or without its package, or a thread's name.
 // Throws InputError when it names nothing.

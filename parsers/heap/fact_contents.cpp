@@ -80,8 +80,8 @@ void FactHeap::read_part(std::size_t, bool with_references, HeapPart& out) const
   for (const auto& [id, links] : outgoing) {
     HeapPart::Object& object = out.objects.emplace_back(HeapPart::Object{.id = id});
     if (const HeapClass* type = class_of(id)) object.class_index = type->index;
-    if (!with_references) continue;
     object.reference_count = links.size();
+    if (!with_references) continue;
     for (const Reference& link : links) out.references.push_back(link.to);
   }
 }

@@ -10,7 +10,7 @@
 
 #include "parsers/heap/heap.h"
 #include "parsers/heap/heap_contents.h"
-
+#include "parsers/heap/memory_account.h"
 #include "parsers/id_map.h"
 
 namespace dumpsleuth {
@@ -44,6 +44,7 @@ class FactHeap : public Heap, private HeapContents {
   void set_static(const HeapClass& owner, std::string_view name, Value value);
   // States that the facts include every object with all of these fields.
   void mark_search_complete(std::vector<std::string> fields) { complete_searches_.insert(std::move(fields)); }
+  void set_account(MemoryAccount account) { account_ = std::move(account); }
   void set_remedy(Need need, std::string how_to_get) { remedies_[need] = std::move(how_to_get); }
 
   // Copies that live as long as the heap.
@@ -75,12 +76,14 @@ class FactHeap : public Heap, private HeapContents {
   std::optional<ObjectDetails> details(ObjectId object, std::size_t most_elements) const override;
   std::optional<Reference> link(ObjectId from, ObjectId to) const override;
   std::vector<GcRoot> roots() const override;
+  const MemoryAccount* stored_account() const override { return account_ ? &*account_ : nullptr; }
   std::size_t part_count() const override { return 1; }
   void read_part(std::size_t part, bool with_references, HeapPart& out) const override;
 
   const ObjectFacts* find(ObjectId id) const;
 
   HeapSource source_;
+  std::optional<MemoryAccount> account_;
   std::deque<HeapClass> classes_;
   std::vector<const HeapClass*> class_list_;
   std::unordered_map<std::string_view, HeapClass*> class_by_name_;

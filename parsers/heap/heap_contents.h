@@ -54,11 +54,19 @@ struct HeapPart {
     ObjectId id = 0;
     std::uint64_t shallow_bytes = 0;
     std::uint32_t class_index = kNoClass;
-    std::uint32_t reference_count = 0;
+    std::uint32_t reference_count = 0;  // When references are not asked for, the most that it can have.
   };
   std::vector<Object> objects;
   std::vector<ObjectId> references;  // The first object's, then the second's, and so on.
 };
+
+// Who defined a class. Zero for the boot loader, and when unknown.
+struct ClassOrigin {
+  ObjectId loader = 0;
+  ObjectId protection_domain = 0;
+};
+
+struct MemoryAccount;
 
 // What memory analysis needs of a heap beyond what a proof does. Safe to call concurrently.
 class HeapContents {
@@ -78,6 +86,14 @@ class HeapContents {
   virtual std::optional<Reference> link(ObjectId from, ObjectId to) const = 0;
   // May name objects that the heap lacks.
   virtual std::vector<GcRoot> roots() const = 0;
+  virtual ClassOrigin origin_of(const HeapClass&) const { return {}; }
+  // The elements of an array of primitives, as the dump has them.
+  virtual std::string_view bytes_of(ObjectId) const { return {}; }
+  // What a summary has kept of the whole heap's memory, or null.
+  virtual const MemoryAccount* stored_account() const { return nullptr; }
+
+  // Tells whoever opened the heap how far some long work on it has come.
+  virtual void show_progress(std::string_view /*job*/, std::uint64_t /*done*/, std::uint64_t /*total*/) const {}
 
   // Together the parts hold every object.
   virtual std::size_t part_count() const = 0;

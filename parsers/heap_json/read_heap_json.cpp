@@ -5,6 +5,7 @@
 
 #include "parsers/heap_json/heap_json.h"
 #include "parsers/heap_json/json_item.h"
+#include "parsers/heap_json/memory_json.h"
 #include "parsers/limits.h"
 
 namespace dumpsleuth {
@@ -22,9 +23,10 @@ class HeapJsonReader {
     if (version.integer() != kHeapJsonVersion) {
       version.fail(fmt::format("this dumpsleuth reads version {} of heap.json; use a newer one", kHeapJsonVersion));
     }
-    root.allow_only(
-        {"$schema", "format", "version", "time_ms", "complete", "losses", "classes", "stacks", "threads", "objects"});
+    root.allow_only({"$schema", "format", "version", "time_ms", "complete", "losses", "memory", "classes", "stacks",
+                     "threads", "objects"});
     read_coverage(root);
+    root.if_present("memory", [&](const Item& memory) { heap_.set_account(read_memory_json(memory)); });
     root.if_present("classes", [&](const Item& classes) { read_classes(classes); });
     root.if_present("stacks", [&](const Item& stacks) { stacks.each_element([&](const Item& s) { read_stack(s); }); });
     root.if_present("threads", [&](const Item& all) { all.each_element([&](const Item& t) { read_thread(t); }); });

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "parsers/heap_json/heap_json.h"
+#include "parsers/heap_json/memory_json.h"
 
 namespace dumpsleuth {
 namespace {
@@ -36,6 +37,8 @@ class HeapJsonWriter {
     out_ += ",\n\"complete\": " +
             compact({{"threads", source.threads_complete}, {"objects_with_fields", heap_.complete_searches()}});
     if (!source.losses.empty()) out_ += ",\n\"losses\": " + compact(source.losses);
+    if (const MemoryAccount* account = heap_.contents()->stored_account())
+      out_ += ",\n\"memory\": " + write_memory_json(*account);
     write_classes();
     write_threads();
     write_objects();

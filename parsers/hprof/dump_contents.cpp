@@ -77,6 +77,16 @@ std::optional<Reference> DumpContents::link(ObjectId from, ObjectId to) const {
   return found;
 }
 
+ClassOrigin DumpContents::origin_of(const HeapClass& type) const {
+  const auto [loader, signers, domain] = heap_.classes[type.index].attachments;
+  return {loader, domain};
+}
+
+std::string_view DumpContents::bytes_of(ObjectId array) const {
+  const std::optional<Record> record = heap_.find(array);
+  return record && record->tag == Tag::PrimitiveArray ? record->body : std::string_view();
+}
+
 void DumpContents::read_part(std::size_t part, bool with_references, HeapPart& out) const {
   out.objects.clear();
   out.references.clear();
@@ -85,15 +95,21 @@ void DumpContents::read_part(std::size_t part, bool with_references, HeapPart& o
   walk(heap_.dump, heap_.scan.chunks[part].extent, [&](const Record& record) {
     const ClassLayout* type = record.is_instance_or_array() ? heap_.classes.of(record) : nullptr;
     if (type == nullptr) return true;
-    std::uint32_t count = 0;
-    if (with_references) {
+    std::uint32_t count = record.tag == Tag::ObjectArray ? record.length : type->reference_offsets.size();
+    if (with_references && count > 0) {
+      count = 0;
       heap_.for_each_reference(record, [&](ObjectId target, std::size_t) {
         out.references.push_back(target);
         ++count;
         return true;
       });
     }
-    out.objects.push_back({record.id, sizes_.of(record, *type), type->index, count});
+    // Field by field: a temporary would be written in small pieces and read in large ones, which stalls the processor.
+    HeapPart::Object& object = out.objects.emplace_back();
+    object.id = record.id;
+    object.shallow_bytes = sizes_.of(record, *type);
+    object.class_index = type->index;
+    object.reference_count = count;
     return true;
   });
 }
@@ -102,8 +118,9 @@ void DumpContents::read_classes(bool with_references, HeapPart& out) const {
   for (const HeapClass* listed : heap_.classes.all()) {
     if (!is_address(listed->id)) continue;
     const ClassLayout& type = heap_.classes[listed->index];
-    const std::vector<Reference> links = with_references ? links_of(type) : std::vector<Reference>();
-    for (const Reference& link : links) out.references.push_back(link.to);
+    const std::vector<Reference> links = links_of(type);
+    for (const Reference& link : std::span(links).first(with_references ? links.size() : 0))
+      out.references.push_back(link.to);
     out.objects.push_back(
         {type.id, sizes_.of_class(type), heap_.classes.class_class().index, static_cast<std::uint32_t>(links.size())});
   }

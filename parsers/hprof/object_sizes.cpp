@@ -6,8 +6,6 @@
 namespace dumpsleuth::hprof {
 namespace {
 
-constexpr std::uint64_t round_up(std::uint64_t bytes, std::uint64_t unit) { return (bytes + unit - 1) & ~(unit - 1); }
-
 // One of the constants in which the JDK keeps the layout of arrays; 0 when the dump lacks it.
 std::uint64_t unsafe_constant(const ClassTable& classes, std::string_view name) {
   for (const char* owner : {"jdk.internal.misc.Unsafe", "sun.misc.Unsafe"}) {
@@ -47,15 +45,6 @@ std::uint64_t ObjectSizes::unpadded_bytes(const ClassLayout& type) const {
   if (!fills_gaps_ && type.super != nullptr && type.super->super != nullptr) bytes = round_up(bytes, reference_bytes_);
   for (const Slot& slot : std::span(type.slots).last(type.fields.size())) bytes += field_bytes(slot.type);
   return bytes;
-}
-
-std::uint64_t ObjectSizes::of_array(Type element, std::uint64_t length) const {
-  return round_up(array_header_bytes_ + length * field_bytes(element), alignment_);
-}
-
-std::uint64_t ObjectSizes::of(const Record& object, const ClassLayout& type) const {
-  if (object.tag == Tag::Class) return of_class(*classes_.with_id(object.id));
-  return object.tag == Tag::Instance ? instance_bytes_[type.index] : of_array(object.element, object.length);
 }
 
 std::uint64_t ObjectSizes::of_all(const ClassLayout& type, const Census& census) const {

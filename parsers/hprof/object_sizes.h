@@ -12,7 +12,10 @@ class ObjectSizes {
  public:
   explicit ObjectSizes(const IndexedDump& heap);
 
-  std::uint64_t of(const Record& object, const ClassLayout& type) const;
+  std::uint64_t of(const Record& object, const ClassLayout& type) const {
+    if (object.tag == Tag::Class) return of_class(*classes_.with_id(object.id));
+    return object.tag == Tag::Instance ? instance_bytes_[type.index] : of_array(object.element, object.length);
+  }
   // Of all instances or arrays of a class.
   std::uint64_t of_all(const ClassLayout& type, const Census& census) const;
   // Of the Class object, which holds the static fields.
@@ -20,7 +23,10 @@ class ObjectSizes {
 
  private:
   void read_layout(const IndexedDump& heap);
-  std::uint64_t of_array(Type element, std::uint64_t length) const;
+  static std::uint64_t round_up(std::uint64_t bytes, std::uint64_t unit) { return (bytes + unit - 1) & ~(unit - 1); }
+  std::uint64_t of_array(Type element, std::uint64_t length) const {
+    return round_up(array_header_bytes_ + length * field_bytes(element), alignment_);
+  }
   std::uint64_t field_bytes(Type type) const { return size_of(type, reference_bytes_); }
   std::uint64_t unpadded_bytes(const ClassLayout& type) const;
 

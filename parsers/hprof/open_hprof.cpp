@@ -22,6 +22,7 @@ class HprofHeap : public Heap {
  public:
   HprofHeap(const InputFile& file, const Progress& progress)
       : heap_(file, progress),
+        progress_(progress),
         source_{file.name, "hprof", heap_.outline.time_ms, heap_.losses.empty(), heap_.losses},
         string_order_(string_byte_order(heap_.classes)),
         referrer_search_(heap_) {}
@@ -95,7 +96,7 @@ class HprofHeap : public Heap {
   std::string how_to_get(Need) const override { return "jcmd PID GC.heap_dump -all FILE"; }
 
   const HeapContents* contents() const override {
-    std::call_once(contents_made_, [&] { contents_.emplace(heap_); });
+    std::call_once(contents_made_, [&] { contents_.emplace(heap_, progress_); });
     return &*contents_;
   }
 
@@ -126,6 +127,7 @@ class HprofHeap : public Heap {
   }
 
   IndexedDump heap_;
+  Progress progress_;
   HeapSource source_;
   std::endian string_order_;
   mutable ReferrerSearch referrer_search_;

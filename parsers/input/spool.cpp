@@ -1,34 +1,17 @@
 #include "parsers/input/spool.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 
 #include "parsers/input/signatures.h"
+#include "parsers/input/temporary_file.h"
 
 namespace dumpsleuth {
 namespace {
 
 constexpr std::size_t kHeadBytes = 512;
-
-// /var/tmp comes first because /tmp is often kept in memory.
-std::string temporary_folder() {
-  const char* chosen = std::getenv("TMPDIR");
-  if (chosen != nullptr && *chosen != '\0') return chosen;
-  return ::access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
-}
-
-int open_nameless_file(const std::string& folder) {
-  const int nameless = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-  if (nameless >= 0) return nameless;
-  std::string path = folder + "/dumpsleuth-XXXXXX";  // NFS and some container file systems lack O_TMPFILE.
-  const int named = ::mkostemp(path.data(), O_CLOEXEC);
-  if (named >= 0) ::unlink(path.c_str());
-  return named;
-}
 
 [[noreturn]] void fail_to_store(std::string_view name) {
   const std::string cause = last_system_error();
@@ -61,7 +44,7 @@ void Spool::charge(std::string_view bytes) {
 }
 
 void Spool::move_to_disk() {
-  if (file_.emplace(open_nameless_file(temporary_folder())).number() < 0) fail_to_store(name_);
+  if (file_.emplace(open_nameless_file()).number() < 0) fail_to_store(name_);
   write(buffer_);
   allowance_.memory_bytes += buffer_.size();
   std::string().swap(buffer_);

@@ -5,6 +5,8 @@
 
 #include <stdexcept>
 
+#include "analyzers/memory/account.h"
+#include "analyzers/memory/growth.h"
 #include "parsers/error.h"
 #include "parsers/evidence.h"
 #include "src/exit_status.h"
@@ -40,6 +42,16 @@ class OpenHeaps {
     return heap;
   }
 
+  Target target(const Heap& heap, const std::string& words, std::size_t most) {
+    Target found = find_target(heap, words, most);
+    if (found.is_also_thread) {
+      about_.notes.push_back(
+          fmt::format("'{0}' is both a class and a thread. This is the class; for the thread, write '{1}{0}'.", words,
+                      kThreadPrefix));
+    }
+    return found;
+  }
+
   const AboutHeap& about() const { return about_; }
 
  private:
@@ -62,6 +74,21 @@ std::vector<HistogramRow> whole_histogram(const Heap& heap) {
   return histogram_of(heap, heap.contents()->class_totals());
 }
 
+MemoryAccount require_account(const Heap& heap) {
+  std::optional<MemoryAccount> account = account_of(heap);
+  if (!account) throw InputError(heap.source().file, "is a summary with nothing on memory; give the hprof");
+  return std::move(*account);
+}
+
+OwnersAnswer list_owners(const Heap& first, const Heap* second, std::size_t most) {
+  const bool is_reversed = second != nullptr && second->source().time_ms < first.source().time_ms;
+  OwnersAnswer owners{require_account(second == nullptr || is_reversed ? first : *second)};
+  if (second != nullptr) owners.earlier = require_account(is_reversed ? *second : first);
+  owners.rows = changes_between(owners.earlier.value_or(MemoryAccount()), owners.account);
+  owners.rows.resize(std::min(owners.rows.size(), most));
+  return owners;
+}
+
 }  // namespace
 
 int run_heap_histogram(const HeapOptions& options) {
@@ -81,32 +108,62 @@ int run_heap_histogram(const HeapOptions& options) {
 }
 
 int run_heap_inspect(const HeapOptions& options) {
-  return answer(options, [&](const Heap& heap, OpenHeaps&) {
+  return answer(options, [&](const Heap& heap, OpenHeaps& heaps) {
     const std::size_t most = limit_of(options, 10);
-    Target target = find_target(heap, options.target, most);
+    Target target = heaps.target(heap, options.target, most);
     std::vector<InspectedObject> objects = inspect(heap, target, {options.depth, most, options.show_secrets});
     return InspectionAnswer{std::move(target), std::move(objects)};
   });
 }
 
 int run_heap_referrers(const HeapOptions& options) {
-  return answer(options, [&](const Heap& heap, OpenHeaps&) {
+  return answer(options, [&](const Heap& heap, OpenHeaps& heaps) {
     const std::size_t most = limit_of(options, 5);
-    Target target = find_target(heap, options.target, most);
+    Target target = heaps.target(heap, options.target, most);
     std::vector<ObjectReferrers> objects = find_referrers(heap, objects_or_classes(target), most);
     return ReferrersAnswer{std::move(target), std::move(objects)};
   });
 }
 
 int run_heap_path(const HeapOptions& options) {
-  return answer(options, [&](const Heap& heap, OpenHeaps&) {
-    const Target target = find_target(heap, options.target, kAllRows);
-    return PathsAnswer{shortest_paths(ObjectGraph(heap), objects_or_classes(target), limit_of(options, 3))};
+  return answer(options, [&](const Heap& heap, OpenHeaps& heaps) {
+    const Target target = heaps.target(heap, options.target, kAllRows);
+    const std::size_t most = limit_of(options, 3);
+    PathsAnswer paths{.paths = shortest_paths(ObjectGraph(heap), objects_or_classes(target), most),
+                      .instances = target.count};
+    if (!target.classes.empty() && target.count > 1) paths.merged = merge_paths(heap, target.classes, most);
+    return paths;
   });
 }
 
 int run_heap_retained(const HeapOptions& options) {
-  return answer(options, [&](const Heap& heap, OpenHeaps&) { return find_retention(heap, limit_of(options, 10)); });
+  const std::size_t most = limit_of(options, 10);
+  const bool compares = !options.later_file.empty();
+  if (!options.target.empty() && (compares || options.grouping != Grouping::Object)) {
+    throw std::runtime_error("a TARGET goes with neither --by nor --compare");
+  }
+  if (compares && options.grouping > Grouping::Owner)
+    throw std::runtime_error("--compare lists owners; leave out --by");
+  if (compares || options.grouping == Grouping::Owner) {
+    return answer(options, [&](const Heap& heap, OpenHeaps& heaps) {
+      return list_owners(heap, compares ? &heaps.open(options.later_file) : nullptr, most);
+    });
+  }
+  return answer(options, [&](const Heap& heap, OpenHeaps& heaps) {
+    if (options.grouping == Grouping::Loader) return find_retention_by_loader(heap, most);
+    if (options.grouping == Grouping::Thread) return find_retention_by_thread(heap, most);
+    if (options.target.empty()) return find_retention(heap, most);
+    constexpr std::size_t kMostThreads = 100'000;  // Of one name. A class's instances are found in the tree.
+    return find_retention(heap, heaps.target(heap, options.target, kMostThreads), most);
+  });
+}
+
+int run_heap_waste(const HeapOptions& options) {
+  return answer(options, [&](const Heap& heap, OpenHeaps&) {
+    if (!heap.contents()->is_whole_heap())
+      throw InputError(options.file, "is a summary, which has no contents to compare; give the hprof");
+    return find_waste(heap, limit_of(options, 10));
+  });
 }
 
 }  // namespace dumpsleuth

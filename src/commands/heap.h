@@ -7,14 +7,16 @@
 namespace dumpsleuth {
 
 enum class HeapFormat : std::uint8_t { Text, Json };
+enum class Grouping : std::uint8_t { Object, Owner, Loader, Thread };
 
 // The options of all the `heap` commands, each of which declares those that it uses.
 struct HeapOptions {
   std::string file;
-  std::string later_file;  // For `histogram` to compare with.
+  std::string later_file;  // For `histogram` and `retained` to compare with.
   std::string filter;
   std::string target;
   std::optional<std::size_t> limit;  // 0 is none. The default depends on the command.
+  Grouping grouping = Grouping::Object;
   std::size_t depth = 2;
   bool show_secrets = false;
   HeapFormat format = HeapFormat::Text;
@@ -26,5 +28,6 @@ int run_heap_inspect(const HeapOptions& options);
 int run_heap_referrers(const HeapOptions& options);
 int run_heap_path(const HeapOptions& options);
 int run_heap_retained(const HeapOptions& options);
+int run_heap_waste(const HeapOptions& options);
 
 }  // namespace dumpsleuth

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "parsers/heap_json/memory_json.h"
 #include "src/heap/answers.h"
 #include "src/output/json.h"
 
@@ -43,15 +44,24 @@ Json class_json(const std::string& name, const ClassTotal& total, const AboutHea
   return json;
 }
 
-Json retained_json(const Retained& retained, const AboutHeap& about) {
-  return {{"objects", retained.objects}, {"bytes", bytes_json(retained.bytes, about)}};
+Json retained_json(const Amount& retained, const AboutHeap& about) {
+  Json json{{"objects", retained.objects}, {"bytes", bytes_json(retained.bytes, about)}};
+  if (retained.native_bytes != 0) json["native_bytes"] = retained.native_bytes;
+  return json;
 }
 
 Json retainer_json(const Retainer& retainer, const AboutHeap& about) {
-  return {{"object", label_json(retainer.object)},
-          {"shallow_bytes", bytes_json(retainer.shallow_bytes, about)},
-          {"retained", retained_json(retainer.retained, about)}};
+  Json json{{"object", label_json(retainer.object)},
+            {"shallow_bytes", bytes_json(retainer.shallow_bytes, about)},
+            {"retained", retained_json(retainer.retained, about)}};
+  if (retainer.entries) json["entries"] = *retainer.entries;
+  if (!retainer.via.empty()) json["via"] = retainer.via;
+  for (const Retainer& inner : retainer.largest) json["largest"].push_back(retainer_json(inner, about));
+  return json;
 }
+
+// In the form that heap.json has it.
+Json stored_form(const auto& part) { return Json::parse(write_memory_json(part)); }
 
 Json path_json(const RootPath& path) {
   const auto step_json = [](const PathStep& step) {
@@ -135,7 +145,17 @@ std::string heap_answer_json(const ReferrersAnswer& answer, const AboutHeap& abo
 }
 
 std::string heap_answer_json(const PathsAnswer& answer, const AboutHeap& about) {
-  return heap_document({{"paths", array_of(answer.paths, path_json)}}, about);
+  Json body{{"paths", array_of(answer.paths, path_json)}};
+  const auto way_json = [](const MergedPaths::Way& way) {
+    return Json{
+        {"instances", way.instances}, {"example", fmt::format("{:#x}", way.example)}, {"path", stored_form(way.path)}};
+  };
+  if (answer.merged) {
+    body["merged"] = {{"instances", answer.instances},
+                      {"strongly_reachable", answer.merged->strongly_reachable},
+                      {"ways", array_of(answer.merged->ways, way_json)}};
+  }
+  return heap_document(body, about);
 }
 
 std::string heap_answer_json(const Retention& answer, const AboutHeap& about) {
@@ -151,13 +171,62 @@ std::string heap_answer_json(const Retention& answer, const AboutHeap& about) {
     json["retained"] = retained_json(row.retained, about);
     return json;
   };
-  return heap_document(
-      {{"reachable", retained_json(answer.reachable, about)},
-       {"unreachable", retained_json(answer.garbage, about)},
-       {"accumulations", array_of(answer.accumulations, accumulation_json)},
-       {"retainers", array_of(answer.objects, [&](const Retainer& row) { return retainer_json(row, about); })},
-       {"classes", array_of(answer.classes, class_retention_json)}},
-      about);
+  Json body{{"reachable", retained_json(answer.reachable, about)},
+            {"unreachable", retained_json(answer.garbage, about)},
+            {"accumulations", array_of(answer.accumulations, accumulation_json)},
+            {"retainers", array_of(answer.objects, [&](const Retainer& row) { return retainer_json(row, about); })},
+            {"classes", array_of(answer.classes, class_retention_json)}};
+  if (answer.of_target) body["of_target"] = retained_json(*answer.of_target, about);
+  if (answer.target) body["target"] = retainer_json(*answer.target, about);
+  for (const LoaderRetention& row : answer.loaders) {
+    Json json{{"loader", row.loader ? label_json(*row.loader) : Json()},
+              {"stopped", row.is_stopped},
+              {"classes", row.classes}};
+    json.update(total_json(row.reachable, about));
+    json["retained"] = retained_json(row.retained, about);
+    body["loaders"].push_back(json);
+  }
+  return heap_document(body, about);
+}
+
+std::string heap_answer_json(const OwnersAnswer& answer, const AboutHeap& about) {
+  const auto owner_json = [&](const OwnerChange& change) {
+    Json json = stored_form(change.after);
+    if (answer.earlier) {
+      json["before"] = {{"entries", change.entries_before},
+                        {"bytes", change.bytes_before},
+                        {"native_bytes", change.native_bytes_before}};
+    }
+    return json;
+  };
+  Json body{{"live_bytes", answer.account.live_bytes}, {"soft_bytes", answer.account.soft_bytes}};
+  if (answer.earlier) body["live_bytes_before"] = answer.earlier->live_bytes;
+  body["owners"] = array_of(answer.rows, owner_json);
+  return heap_document(body, about);
+}
+
+std::string heap_answer_json(const Waste& answer, const AboutHeap& about) {
+  constexpr std::array<const char*, Waste::kKinds> kKeys{"duplicate_strings", "duplicate_arrays", "empty_collections",
+                                                         "oversized_collections"};
+  Json totals;
+  for (std::size_t kind = 0; kind < Waste::kKinds; ++kind) {
+    totals[kKeys[kind]] = {{"objects", answer.totals[kind].objects}, {"bytes", answer.totals[kind].bytes}};
+  }
+  const auto place_json = [&](const Waste::Place& place) {
+    return Json{{"kind", kKeys[static_cast<std::size_t>(place.kind)]},
+                {"keeper", stored_form(place.keeper)},
+                {"objects", place.total.objects},
+                {"bytes", place.total.bytes},
+                {"example", fmt::format("{:#x}", place.example)}};
+  };
+  const auto duplicate_json = [](const Waste::Duplicate& row) {
+    return Json{{"example", label_json({row.example, row.class_name})}, {"copies", row.copies}, {"bytes", row.bytes}};
+  };
+  return heap_document({{"live_bytes", answer.live_bytes},
+                        {"waste", totals},
+                        {"places", array_of(answer.places, place_json)},
+                        {"duplicates", array_of(answer.duplicates, duplicate_json)}},
+                       about);
 }
 
 }  // namespace dumpsleuth

@@ -1,38 +1,11 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
-
 #include "analyzers/privacy/secrets.h"
-#include "src/heap/answers.h"
-#include "src/output/escape.h"
+#include "src/heap/page.h"
+#include "src/wording/memory_terms.h"
 
 namespace dumpsleuth {
 namespace {
-
-constexpr std::string_view kHowToSeeMore = "--limit shows more";
-
-std::string label_text(const ObjectLabel& label) {
-  std::string text = label.class_name.empty() ? "object" : label.class_name;
-  if (label.is_class) text.insert(0, "class ");
-  if (is_address(label.id)) text += fmt::format(" @ {:#x}", label.id);
-  if (label.thread) text += fmt::format(" \"{}\"", *label.thread);
-  return text;
-}
-
-std::string bytes_text(std::uint64_t bytes) {
-  if (bytes < 1000) return counted(bytes, "byte");
-  constexpr std::array kUnits{"kB", "MB", "GB", "TB"};
-  std::size_t unit = 0;
-  auto amount = static_cast<double>(bytes) / 1000;
-  for (; amount >= 999.95 && unit + 1 < kUnits.size(); ++unit) amount /= 1000;
-  return fmt::format("{:.1f} {}", amount, kUnits[unit]);
-}
-
-std::string change_text(std::int64_t change) {
-  const auto bits = static_cast<std::uint64_t>(change);
-  return change == 0 ? "0" : fmt::format("{}{}", change < 0 ? '-' : '+', with_commas(change < 0 ? -bits : bits));
-}
 
 struct ScalarText {
   std::string operator()(std::monostate) const { return ""; }
@@ -50,95 +23,36 @@ std::string value_text(const ValueView& view) {
   return label_text(view.object) + (view.size ? ", size " + with_commas(*view.size) : "");
 }
 
-// Gathers an answer's lines, making each inert.
-class HeapPage {
- public:
-  HeapPage(const AboutHeap& about, const Style& style) : about_(about), style_(style) {}
+void add_members(HeapPage& page, std::size_t level, const ValueView& view);
 
-  void line(std::size_t level, std::string_view text, Ink ink = Ink::Plain) {
-    text_.append(2 * level, ' ').append(style_.paint(ink, inert(text))).append("\n");
-  }
+void add_value(HeapPage& page, std::size_t level, const ValueView& view) {
+  std::string name = view.name.empty() ? "- " : view.name + " = ";
+  if (!view.key.empty()) name = value_text(view.key.front()) + " => ";
+  page.line(level, name + value_text(view));
+  add_members(page, level + 1, view);
+}
 
-  void heading(std::string_view text) {
-    if (!text_.empty()) text_ += '\n';
-    line(0, text, Ink::Bold);
-  }
+void add_members(HeapPage& page, std::size_t level, const ValueView& view) {
+  for (const ValueView& member : view.members) add_value(page, level, member);
+  if (view.has_more) page.line(level, fmt::format("... {}", kHowToSeeMore), Ink::Dim);
+}
 
-  // Leaves out the columns of bytes for a heap without sizes.
-  void table(Table table) {
-    for (std::size_t column = table.columns.size(); column-- > 0 && !about_.has_sizes;) {
-      if (!table.columns[column].heading.ends_with("ytes")) continue;
-      table.columns.erase(table.columns.begin() + column);
-      for (auto& row : table.rows) row.erase(row.begin() + column);
+void add_merged_paths(HeapPage& page, const MergedPaths& merged, std::uint64_t instances) {
+  page.heading(fmt::format("{} of {} are strongly reachable", with_commas(merged.strongly_reachable),
+                           counted(instances, "instance")));
+  std::uint64_t left = merged.strongly_reachable;
+  for (const auto& [count, example, path] : merged.ways) {
+    page.line(1,
+              fmt::format("{} ({}), such as {:#x}:", with_commas(count), share_text(count, merged.strongly_reachable),
+                          example),
+              Ink::Cyan);
+    for (const KeepingStep& step : path) {
+      page.line(2, fmt::format("{}{}{}", step.via.empty() ? "" : step.via + " -> ", step.is_class ? "class " : "",
+                               step.class_name));
     }
-    if (!table.rows.empty()) text_ += text_table(table, style_, "  ");
+    left -= count;
   }
-
-  void path(std::size_t level, const RootPath& path) {
-    for (const PathStep& step : path.steps) {
-      if (step.skipped_before > 0) line(level, fmt::format("... {}", counted(step.skipped_before, "step")), Ink::Dim);
-      const bool is_root = &step == &path.steps.front();
-      line(level, is_root ? fmt::format("{} ({})", label_text(step.object), step.via)
-                          : fmt::format("{} -> {}", step.via, label_text(step.object)));
-    }
-  }
-
-  void members(std::size_t level, const ValueView& view) {
-    for (const ValueView& member : view.members) value(level, member);
-    if (view.has_more) line(level, fmt::format("... {}", kHowToSeeMore), Ink::Dim);
-  }
-
-  void value(std::size_t level, const ValueView& view) {
-    std::string name = view.name.empty() ? "- " : view.name + " = ";
-    if (!view.key.empty()) name = value_text(view.key.front()) + " => ";
-    line(level, name + value_text(view));
-    members(level + 1, view);
-  }
-
-  void left_out_of(const Target& target) {
-    if (target.objects.size() >= target.count) return;
-    text_ += '\n';
-    line(0, fmt::format("{} of {}; {}.", target.objects.size(), counted(target.count, "object"), kHowToSeeMore));
-  }
-
-  // "5.1 MB in 20 objects"
-  std::string amount(std::uint64_t objects, std::uint64_t bytes) const {
-    return (about_.has_sizes ? bytes_text(bytes) + " in " : "") + counted(objects, "object");
-  }
-
-  std::string share(const Retained& part, const Retained& whole) const {
-    const auto weight = [&](const Retained& of) {
-      return static_cast<double>(about_.has_sizes ? of.bytes : of.objects);
-    };
-    return fmt::format("{:.1f}%", 100 * weight(part) / std::max(weight(whole), 1.0));
-  }
-
-  std::string finish() {
-    if (!about_.notes.empty()) text_ += '\n';
-    for (const std::string& note : about_.notes) line(0, "Note: " + note, Ink::Yellow);
-    return std::move(text_);
-  }
-
- private:
-  const AboutHeap& about_;
-  const Style& style_;
-  std::string text_;
-};
-
-void add_accumulation(HeapPage& page, const Accumulation& accumulation, const Retained& reachable) {
-  const auto& [retainer, contents, path] = accumulation;
-  const std::string where = path.steps.size() < 2 ? ""
-                                                  : fmt::format(" ({} of {})", path.steps.back().via,
-                                                                path.steps[path.steps.size() - 2].object.class_name);
-  page.heading(fmt::format("Memory accumulates in {}{}", label_text(retainer.object), where));
-  page.line(1, fmt::format("It retains {}, {} of what is reachable:",
-                           page.amount(retainer.retained.objects, retainer.retained.bytes),
-                           page.share(retainer.retained, reachable)));
-  for (const HistogramRow& row : contents) {
-    page.line(2, fmt::format("{}: {}", row.name, page.amount(row.total.instances, row.total.shallow_bytes)));
-  }
-  page.line(1, path.is_strong ? "Path from a root:" : "Path from a root, through a soft or weak reference:");
-  page.path(2, path);
+  if (left > 0) page.line(1, fmt::format("... {} in other ways; {}", with_commas(left), kHowToSeeMore), Ink::Dim);
 }
 
 }  // namespace
@@ -171,9 +85,9 @@ std::string heap_answer_text(const InspectionAnswer& answer, const AboutHeap& ab
     page.heading(title + (shallow_bytes ? fmt::format(" ({})", counted(*shallow_bytes, "byte")) : ""));
     for (const FrameView& frame : frames) {
       page.line(1, frame.call.empty() ? "in no known frame" : "at " + frame.call, Ink::Cyan);
-      for (const ValueView& local : frame.locals) page.value(2, local);
+      for (const ValueView& local : frame.locals) add_value(page, 2, local);
     }
-    page.members(1, value);
+    add_members(page, 1, value);
   }
   page.left_out_of(answer.target);
   return page.finish();
@@ -198,6 +112,7 @@ std::string heap_answer_text(const ReferrersAnswer& answer, const AboutHeap& abo
 
 std::string heap_answer_text(const PathsAnswer& answer, const AboutHeap& about, const Style& style) {
   HeapPage page(about, style);
+  if (answer.merged) add_merged_paths(page, *answer.merged, answer.instances);
   if (answer.paths.empty()) {
     page.line(0, about.notes.empty() ? "No path from a GC root: it is garbage." : "No path from a GC root was found.");
   }
@@ -206,33 +121,6 @@ std::string heap_answer_text(const PathsAnswer& answer, const AboutHeap& about, 
                              label_text(path.steps.back().object)));
     page.path(1, path);
   }
-  return page.finish();
-}
-
-std::string heap_answer_text(const Retention& answer, const AboutHeap& about, const Style& style) {
-  HeapPage page(about, style);
-  page.heading(fmt::format("Reachable: {}. Unreachable: {}.",
-                           page.amount(answer.reachable.objects, answer.reachable.bytes),
-                           page.amount(answer.garbage.objects, answer.garbage.bytes)));
-  for (const Accumulation& accumulation : answer.accumulations) add_accumulation(page, accumulation, answer.reachable);
-  if (answer.objects.empty()) return page.finish();
-
-  Table objects{.columns = {{"Retained bytes", true}, {"Share", true}, {"Objects", true}, {"Retainer"}}};
-  for (const Retainer& row : answer.objects) {
-    objects.rows.push_back({with_commas(row.retained.bytes), page.share(row.retained, answer.reachable),
-                            with_commas(row.retained.objects), label_text(row.object)});
-  }
-  page.heading("Largest retainers");
-  page.table(std::move(objects));
-
-  Table classes{
-      .columns = {{"Retained bytes", true}, {"Share", true}, {"Instances", true}, {"Shallow bytes", true}, {"Class"}}};
-  for (const ClassRetention& row : answer.classes) {
-    classes.rows.push_back({with_commas(row.retained.bytes), page.share(row.retained, answer.reachable),
-                            with_commas(row.reachable.instances), with_commas(row.reachable.shallow_bytes), row.name});
-  }
-  page.heading("By class");
-  page.table(std::move(classes));
   return page.finish();
 }
 

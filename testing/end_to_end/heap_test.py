@@ -54,6 +54,17 @@ class HeapTest(EndToEnd):
                          r"JedisClusterPipeline.getJedis\(\S+\)\n +- \S+JedisClusterPipeline @ 0x")
         self.assertIn("(slots of redis.clients.jedis.JedisClusterInfoCache)", self.text("retained", HEAP))
 
+    def test_looking_inside(self):
+        pools = self.json("retained", HEAP, "JedisPool", "--limit", 12)
+        self.assertEqual({row["object"]["class"] for row in pools["retainers"]}, {"redis.clients.jedis.JedisPool"})
+        self.assertGreaterEqual(pools["of_target"]["bytes"], sum(row["retained"]["bytes"] for row in pools["retainers"]))
+        self.assertRegex(self.text("retained", HEAP, "--by", "thread"), r"local in \S+ -> \S+ @ 0x")
+        self.assertRegex(self.text("path", HEAP, "JedisPool"), r"^12 of 12 instances are strongly reachable")
+
+    def test_a_name_that_is_a_class_and_a_thread(self):
+        self.assertIn("write 'thread:Finalizer'", self.text("inspect", HEAP, "Finalizer"))
+        self.assertIn("ReferenceQueue.remove", self.text("inspect", HEAP, "thread:Finalizer"))
+
     def test_histogram(self):
         pools = self.json("histogram", HEAP, "--filter", r"\.JedisPool$")
         self.assertEqual((pools["objects"], len(pools["classes"])), (12, 1))
@@ -71,10 +82,12 @@ class HeapTest(EndToEnd):
 
     @needs("jsonschema")
     def test_schema(self):
-        commands = [("histogram", HEAP), ("inspect", THREAD), ("referrers", LOCK), ("path", LOCK), ("retained",)]
-        for name, *more in commands:
-            self.text(name, HEAP, *more, "--format", "json", "-o", name)
-        self.assert_valid("heap-commands", *(name for name, *_ in commands))
+        commands = [("histogram", HEAP), ("inspect", THREAD), ("referrers", LOCK), ("path", "JedisPool"), ("retained",),
+                    ("retained", "JedisCluster"), ("retained", "--by", "loader"), ("retained", "--by", "thread"),
+                    ("retained", "--compare", HEAP), ("waste",)]
+        for number, (name, *more) in enumerate(commands):
+            self.text(name, HEAP, *more, "--format", "json", "-o", f"{number}.json")
+        self.assert_valid("heap-commands", *(f"{number}.json" for number in range(len(commands))))
 
 
 if __name__ == "__main__":

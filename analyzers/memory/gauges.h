@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "parsers/heap/memory_account.h"
+
+namespace dumpsleuth {
+
+// Reads a few static fields of a whole heap, and searches nothing.
+MemoryGauges read_gauges(const Heap& heap);
+
+// Nothing for a message that is not the JVM's or the JDK's.
+std::optional<MemoryKind> kind_of_error(std::string_view message);
+
+}  // namespace dumpsleuth

@@ -1,0 +1,274 @@
+#include "analyzers/memory/trouble/diagnosis.h"
+
+#include <algorithm>
+
+#include "analyzers/java/frames.h"
+#include "analyzers/memory/account.h"
+#include "analyzers/memory/gauges.h"
+#include "analyzers/memory/growth.h"
+#include "analyzers/memory/trouble/collector_load.h"
+#include "analyzers/memory/trouble/failures.h"
+#include "parsers/heap/heap_contents.h"
+
+namespace dumpsleuth {
+namespace {
+
+using Trouble = MemoryTrouble::Kind;
+
+// Shares of the heap's limit. A collector gives up well before the last byte: Parallel keeps a survivor space empty.
+constexpr double kRoomy = 0.55;
+constexpr double kTight = 0.75;
+constexpr double kBrimming = 0.95;
+constexpr std::uint64_t kLongFinalizerQueue = 1'000;
+
+double part_of(std::uint64_t part, std::uint64_t whole) {
+  return static_cast<double>(part) / std::max(static_cast<double>(whole), 1.0);
+}
+
+bool shows_trouble(const MemoryGauges& gauges) {
+  const auto brims = [](std::uint64_t used, std::optional<std::uint64_t> most) {
+    return most && part_of(used, *most) >= kBrimming;
+  };
+  return gauges.earlier_error || gauges.stopped_loaders > 0 || gauges.finalizer_queue >= kLongFinalizerQueue ||
+         brims(gauges.used_bytes, gauges.max_bytes) || brims(gauges.direct_bytes, gauges.max_direct_bytes);
+}
+
+// What a dump's header or the collector's counters say of the heap, garbage included.
+void read_occupancy(const MemoryEvidence& evidence, MemoryTrouble& trouble) {
+  for (const ProcessSample& sample : evidence.samples) {
+    if (!sample.collector || !sample.collector->old_max_bytes) continue;
+    trouble.used_bytes = sample.collector->old_used_bytes;
+    trouble.max_bytes = sample.collector->old_max_bytes;
+  }
+  if (evidence.dumps.empty() || !evidence.dumps.back()->memory) return;
+  for (const MemoryArea& area : evidence.dumps.back()->memory->areas) {
+    if (area.kind != MemoryArea::Kind::Heap && area.kind != MemoryArea::Kind::Old) continue;
+    trouble.used_bytes = area.used;
+    trouble.max_bytes = area.max.value_or(area.total);
+  }
+}
+
+// Where no heap can say more.
+std::optional<MemoryTrouble> judge_symptoms(MemoryTrouble trouble) {
+  if (!trouble.failures.empty()) {
+    constexpr std::array kByKind{Trouble::FullHeap,     Trouble::FullHeap,     Trouble::LargeAllocation,
+                                 Trouble::DirectMemory, Trouble::ClassLoaders, Trouble::NativeThreads};
+    trouble.kind = kByKind[static_cast<std::size_t>(trouble.failures.front().kind)];
+    if (trouble.kind != Trouble::FullHeap) trouble.used_bytes = trouble.max_bytes = std::nullopt;
+    return trouble;
+  }
+  if (!trouble.collector) return std::nullopt;
+  const bool is_full =
+      trouble.used_bytes && trouble.max_bytes && part_of(*trouble.used_bytes, *trouble.max_bytes) >= kBrimming;
+  trouble.kind = is_full ? Trouble::FullHeap : Trouble::BusyCollector;
+  trouble.is_error = trouble.collector->is_sustained || is_full;
+  return trouble;
+}
+
+// The owner that grew most from the first heap to the last, if it grew in earnest and never shrank.
+std::optional<OwnerChange> find_growth(std::span<const MemoryAccount> accounts) {
+  constexpr std::int64_t kLeastGrowth = 1 << 20;
+  const auto all_of = [](const MemoryAccount& account) {
+    return static_cast<std::int64_t>(account.live_bytes + account.live_native_bytes);
+  };
+  for (OwnerChange& change : changes_between(accounts.front(), accounts.back())) {
+    const std::int64_t more = change.more_bytes();
+    if (more < kLeastGrowth || more * 25 < all_of(accounts.back())) break;
+    // Memory that only moved between two keepers has not grown, and a request's locals come and go.
+    const bool is_new_memory = (all_of(accounts.back()) - all_of(accounts.front())) * 2 >= more;
+    const bool is_passing = change.after.keeper.kind == Keeper::Kind::Local && change.bytes_before == 0;
+    const bool is_slight = static_cast<std::uint64_t>(more) * 10 < change.bytes_before + change.native_bytes_before;
+    bool has_shrunk = false;
+    for (std::size_t at = 1; at < accounts.size(); ++at) {
+      for (const OwnerChange& step : changes_between(accounts[at - 1], accounts[at])) {
+        has_shrunk = has_shrunk || (step.after.keeper == change.after.keeper && step.more_bytes() * 10 < -more);
+      }
+    }
+    if (is_new_memory && !is_passing && !is_slight && !has_shrunk && !change.after.limit) return std::move(change);
+  }
+  return std::nullopt;
+}
+
+// Tries the ways to run out, the more particular first.
+class HeapJudge {
+ public:
+  HeapJudge(MemoryTrouble symptoms, const Heap& heap, const MemoryAccount& account, std::optional<OwnerChange> growth)
+      : trouble_(std::move(symptoms)),
+        heap_(heap),
+        account_(account),
+        gauges_(account.gauges),
+        growth_(std::move(growth)) {
+    trouble_.used_bytes = account.live_bytes + account.finalizable_bytes;
+    trouble_.max_bytes = gauges_.max_bytes;
+    if (thrower() != nullptr) wanted_ = thrower()->kind;
+    if (thrower() == nullptr && gauges_.earlier_error) wanted_ = *gauges_.earlier_error;
+    const bool is_heaps_error =
+        gauges_.earlier_error && (wanted_ == MemoryKind::Unknown || wanted_ == MemoryKind::Heap);
+    is_pressed_ = trouble_.has_run_out || (fill().value_or(1) >= kTight && (is_heaps_error || trouble_.collector));
+    trouble_.has_run_out = trouble_.has_run_out || gauges_.earlier_error;
+  }
+
+  std::optional<MemoryTrouble> run() && {
+    const bool found = direct_memory() || native_threads() || finalizer() || class_loaders() || large_allocation() ||
+                       full_heap() || growth() || lesser_trouble();
+    return found ? std::optional(std::move(trouble_)) : std::nullopt;
+  }
+
+ private:
+  const FailedAllocation* thrower() const { return trouble_.failures.empty() ? nullptr : &trouble_.failures.front(); }
+
+  std::optional<double> fill() const {
+    const std::optional<std::uint64_t> most = gauges_.max_bytes ? gauges_.max_bytes : account_.estimated_max_bytes;
+    return most ? std::optional(part_of(account_.live_bytes + account_.finalizable_bytes, *most)) : std::nullopt;
+  }
+  bool has_room() const { return fill().value_or(1) < kRoomy; }
+
+  bool is_throwers(const MemoryOwner& owner) const {
+    return thrower() != nullptr && owner.used_at && owner.used_at->thread == thrower()->thread;
+  }
+
+  bool conclude(Trouble kind, bool is_error, const MemoryOwner* owner = nullptr) {
+    trouble_.kind = kind;
+    trouble_.is_error = is_error;
+    if (owner != nullptr) trouble_.owner = *owner;
+    if (owner != nullptr && growth_ && growth_->after.keeper == owner->keeper) trouble_.growth = growth_;
+    return true;
+  }
+
+  const MemoryOwner* owner_of_direct_memory() const {
+    const auto owner = std::ranges::max_element(account_.owners, {}, &MemoryOwner::native_bytes);
+    return owner != account_.owners.end() && owner->native_bytes > 0 ? &*owner : nullptr;
+  }
+
+  bool direct_memory() {
+    const std::uint64_t most = gauges_.max_direct_bytes.value_or(0);
+    const MemoryOwner* owner = owner_of_direct_memory();
+    const bool is_kept = most > 0 && part_of(account_.live_native_bytes, most) >= kTight;
+    const bool has_failed = wanted_ == MemoryKind::Direct && (thrower() != nullptr || is_kept);
+    const bool has_no_room_for_one_more = is_kept && owner != nullptr && owner->entries > 1 && !owner->limit &&
+                                          gauges_.direct_bytes + owner->native_bytes / owner->entries > most &&
+                                          part_of(gauges_.direct_bytes, most) >= kBrimming;
+    if (!has_failed && (is_pressed_ || !has_no_room_for_one_more)) return false;
+    trouble_.used_bytes = gauges_.direct_bytes;
+    trouble_.max_bytes = gauges_.max_direct_bytes;
+    return conclude(Trouble::DirectMemory, true, owner);
+  }
+
+  bool native_threads() {
+    if (wanted_ != MemoryKind::Threads || (thrower() == nullptr && is_pressed_)) return false;
+    return conclude(Trouble::NativeThreads, thrower() != nullptr);
+  }
+
+  // The collection that comes with a dump fills the queue of a healthy JVM too.
+  bool finalizer() {
+    for (const HeapThread& thread : heap_.threads()) {
+      if (has_call(thread.stack, {{"java.lang.ref.Finalizer$FinalizerThread", "run"}}))
+        trouble_.finalizer = thread.stack;
+    }
+    const double share = part_of(account_.finalizable_bytes, account_.live_bytes + account_.finalizable_bytes);
+    const bool is_held_up =
+        gauges_.finalizer_queue >= kLongFinalizerQueue && has_call(trouble_.finalizer, {{"", "finalize"}});
+    return share >= 0.4 && (is_pressed_ || is_held_up) && conclude(Trouble::Finalizer, is_pressed_ || !has_room());
+  }
+
+  bool class_loaders() {
+    constexpr std::uint64_t kHostOfLoaders = 100;
+    const std::optional<LoaderPile>& pile = account_.loaders;
+    const MemoryOwner* pin = pile ? &pile->pin : nullptr;
+    // Classes are also loaded from the middle of any method, where no frame shows it.
+    const bool is_suspect = pile && (pile->are_stopped || (pile->loaders >= kHostOfLoaders &&
+                                                           !pile->loader_class.ends_with(".DelegatingClassLoader")));
+    const bool is_metaspace =
+        trouble_.has_run_out && fill().value_or(0) < kTight &&
+        (wanted_ == MemoryKind::Classes || (wanted_ == MemoryKind::Unknown && is_suspect && has_room()));
+    if (is_metaspace) {
+      trouble_.used_bytes = trouble_.max_bytes = std::nullopt;
+      return conclude(Trouble::ClassLoaders, thrower() != nullptr || is_suspect, pin);
+    }
+    if (!pile || !pile->are_stopped) return false;
+    if (is_pressed_ || (growth_ && pile->loaders == 1)) {
+      return part_of(pin->bytes, account_.live_bytes) >= 0.4 && conclude(Trouble::ClassLoaders, true, pin);
+    }
+    // Threads of the last deployment may take a while to go.
+    return conclude(Trouble::ClassLoaders, pile->loaders > 1, pin);
+  }
+
+  bool large_allocation() {
+    constexpr std::uint64_t kTakesPagesOfItsOwn = 256 << 10;
+    if (thrower() == nullptr || !thrower()->has_thrown || !has_room()) return false;
+    for (const MemoryOwner& owner : account_.owners) {
+      const double share = *fill() * part_of(owner.bytes, account_.live_bytes);
+      // Growing a list or a buffer takes a multiple of its size, and large arrays leave much of their regions unused.
+      if (share >= 0.1 && is_throwers(owner) && owner.entries <= owner.containers) return false;
+      if (share >= 0.25 && (is_throwers(owner) || owner.bytes / (owner.entries + 1) >= kTakesPagesOfItsOwn))
+        return false;
+    }
+    return conclude(Trouble::LargeAllocation, true);
+  }
+
+  // The largest, unless one that is nearly as large looks more like a leak.
+  const MemoryOwner* likeliest_owner() const {
+    if (growth_) return &growth_->after;
+    const auto suspicion = [&](const MemoryOwner& owner) {
+      return static_cast<double>(owner.bytes) * (is_throwers(owner) ? 2 : 1) * (owner.limit ? 0.5 : 1);
+    };
+    const auto owner = std::ranges::max_element(account_.owners, {}, suspicion);
+    return owner != account_.owners.end() ? &*owner : nullptr;
+  }
+
+  bool full_heap() { return is_pressed_ && conclude(Trouble::FullHeap, true, likeliest_owner()); }
+
+  bool growth() { return growth_ && conclude(Trouble::Growth, true, &growth_->after); }
+
+  bool lesser_trouble() {
+    const MemoryOwner* owner = likeliest_owner();
+    if (gauges_.max_bytes && *fill() >= kBrimming && owner != nullptr && !owner->limit)
+      return conclude(Trouble::FullHeap, false, owner);
+    if (trouble_.collector && trouble_.collector->is_sustained)
+      return conclude(Trouble::BusyCollector, true, has_room() ? nullptr : owner);
+    return gauges_.earlier_error && conclude(Trouble::PastError, false);
+  }
+
+  MemoryTrouble trouble_;
+  const Heap& heap_;
+  const MemoryAccount& account_;
+  const MemoryGauges& gauges_;
+  std::optional<OwnerChange> growth_;
+  MemoryKind wanted_ = MemoryKind::Unknown;
+  bool is_pressed_ = false;  // Memory is short now.
+};
+
+}  // namespace
+
+MemoryDiagnosis diagnose_memory(const MemoryEvidence& evidence, bool always_look) {
+  const Heap* heap = evidence.heaps.empty() ? nullptr : evidence.heaps.back();
+  MemoryTrouble symptoms{.failures = find_failed_allocations(evidence.dumps, heap),
+                         .collector = find_collector_load(evidence.dumps, evidence.samples),
+                         .heaps = evidence.heaps.size()};
+  symptoms.has_run_out = !symptoms.failures.empty() && symptoms.failures.front().has_thrown;
+  read_occupancy(evidence, symptoms);
+
+  const HeapContents* contents = heap != nullptr ? heap->contents() : nullptr;
+  const bool looks =
+      contents != nullptr && (always_look || !contents->is_whole_heap() || !symptoms.failures.empty() ||
+                              symptoms.collector || evidence.heaps.size() > 1 || shows_trouble(read_gauges(*heap)));
+  MemoryDiagnosis diagnosis{.account = looks ? account_of(*heap) : std::nullopt};
+  // What a damaged heap lacks would pass for free room, and what it cuts off from its roots for garbage.
+  if (!diagnosis.account || !heap->source().losses.empty()) return {.trouble = judge_symptoms(std::move(symptoms))};
+
+  std::vector<MemoryAccount> accounts;
+  for (const Heap* earlier : evidence.heaps.first(evidence.heaps.size() - 1)) {
+    std::optional<MemoryAccount> account = earlier->source().losses.empty() ? account_of(*earlier) : std::nullopt;
+    if (!account) continue;
+    if (accounts.empty() && earlier->source().time_ms && heap->source().time_ms) {
+      symptoms.growth_ms = *heap->source().time_ms - *earlier->source().time_ms;
+    }
+    accounts.push_back(std::move(*account));
+  }
+  accounts.push_back(*diagnosis.account);
+  symptoms.heaps = accounts.size();
+  diagnosis.trouble = HeapJudge(std::move(symptoms), *heap, *diagnosis.account, find_growth(accounts)).run();
+  return diagnosis;
+}
+
+}  // namespace dumpsleuth

@@ -1,0 +1,76 @@
+#include "analyzers/memory/trouble/failures.h"
+
+#include <algorithm>
+
+#include "analyzers/java/frames.h"
+#include "analyzers/java/object.h"
+#include "analyzers/memory/gauges.h"
+#include "analyzers/privacy/secrets.h"
+
+namespace dumpsleuth {
+namespace {
+
+MemoryKind kind_wanted_by(Stack stack) {
+  if (has_call(stack, {{"java.nio.Bits", "reserveMemory"},
+                       {"Unsafe", "allocateMemory"},
+                       {"PlatformDependent", "incrementMemoryCounter"}})) {
+    return MemoryKind::Direct;
+  }
+  if (has_call(stack, {{"java.lang.Thread", "start0"}})) return MemoryKind::Threads;
+  const auto defines_class = [](const Frame& frame) {
+    return frame.line == Frame::kNative && frame.method.starts_with("define") &&
+           frame.method.find("Class") != std::string_view::npos;
+  };
+  return std::ranges::any_of(stack, defines_class) ? MemoryKind::Classes : MemoryKind::Unknown;
+}
+
+std::optional<FailedAllocation> failure_in(Stack stack) {
+  constexpr std::size_t kInnermost = 8;
+  const Stack top = stack.first(std::min(stack.size(), kInnermost));
+  // The JVM's own heap dump puts the constructor on the stack of the thread that is about to get the error.
+  const bool throws = has_call(top, {{"java.lang.OutOfMemoryError", "<init>"}});
+  // Only after a collection has failed to free enough does it sleep.
+  const bool waits =
+      has_call(top, {{"java.nio.Bits", "reserveMemory"}}) && has_call(top, {{"java.lang.Thread", "sleep"}});
+  if (!throws && !waits) return std::nullopt;
+  return FailedAllocation{.stack = stack, .kind = kind_wanted_by(top), .has_thrown = throws};
+}
+
+void add_failures_of(const ThreadDump& dump, std::vector<FailedAllocation>& failures) {
+  const bool states_error = dump.memory && !dump.memory->error.empty();
+  const MemoryKind stated =
+      states_error ? kind_of_error(dump.memory->message).value_or(MemoryKind::Unknown) : MemoryKind::Unknown;
+  bool is_placed = !states_error;
+  for (const DumpedThread& thread : dump.threads) {
+    std::optional<FailedAllocation> failure = failure_in(thread.stack);
+    if (!is_placed && thread.name == dump.memory->current_thread) {
+      failure = {.stack = thread.stack, .kind = stated};
+      is_placed = true;
+    }
+    if (!failure) continue;
+    failure->thread_name = without_personal_data(thread.name);
+    failure->thread_id = thread.id;
+    failures.push_back(std::move(*failure));
+  }
+  if (!is_placed) failures.push_back({.kind = stated});
+}
+
+}  // namespace
+
+std::vector<FailedAllocation> find_failed_allocations(std::span<const ThreadDump* const> dumps, const Heap* heap) {
+  std::vector<FailedAllocation> failures;
+  for (const HeapThread& thread : heap != nullptr ? heap->threads() : std::span<const HeapThread>()) {
+    std::optional<FailedAllocation> failure = failure_in(thread.stack);
+    if (!failure) continue;
+    const JavaObject object(*heap, thread.object);
+    failure->thread_name = object["name"].text(TextKind::ThreadName).value_or("");
+    failure->thread_id = object["tid"].integer();
+    failure->thread = thread.object;
+    failures.push_back(std::move(*failure));
+  }
+  for (auto dump = dumps.rbegin(); dump != dumps.rend() && failures.empty(); ++dump) add_failures_of(**dump, failures);
+  std::stable_partition(failures.begin(), failures.end(), [](const FailedAllocation& one) { return one.has_thrown; });
+  return failures;
+}
+
+}  // namespace dumpsleuth

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "analyzers/model/memory.h"
+#include "parsers/threads/thread_dump.h"
+
+namespace dumpsleuth {
+
+// From the stacks of the heap, which may be null, and of the latest dump that shows any. Those that threw come first.
+std::vector<FailedAllocation> find_failed_allocations(std::span<const ThreadDump* const> dumps, const Heap* heap);
+
+}  // namespace dumpsleuth

@@ -1,0 +1,66 @@
+#include "src/wording/memory_terms.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "analyzers/java/names.h"
+#include "analyzers/words.h"
+
+namespace dumpsleuth {
+
+std::string bytes_text(std::uint64_t bytes) {
+  if (bytes < 1000) return counted(bytes, "byte");
+  constexpr std::array kUnits{"kB", "MB", "GB", "TB"};
+  std::size_t unit = 0;
+  auto amount = static_cast<double>(bytes) / 1000;
+  for (; amount >= 999.95 && unit + 1 < kUnits.size(); ++unit) amount /= 1000;
+  return fmt::format("{:.1f} {}", amount, kUnits[unit]);
+}
+
+std::string share_text(std::uint64_t part, std::uint64_t whole) {
+  const double percent = 100 * static_cast<double>(std::min(part, whole)) / std::max(static_cast<double>(whole), 1.0);
+  return percent < 1 ? "under 1%" : fmt::format("{:.0f}%", percent);
+}
+
+std::string short_class_name(std::string_view class_name) {
+  const std::size_t generated = class_name.find("$$");
+  const std::string name(simple_name(class_name.substr(0, generated)));
+  return class_name.find("$$Lambda") != std::string_view::npos ? name + " lambda" : name;
+}
+
+std::string keeper_name(const Keeper& keeper) {
+  const std::string type = short_class_name(keeper.class_name);
+  std::string member = type + "." + keeper.member;
+  switch (keeper.kind) {
+    case Keeper::Kind::StaticField:
+    case Keeper::Kind::Field:
+      return member;
+    case Keeper::Kind::ThreadLocal:
+      return keeper.member.empty() ? "a thread-local that no field names" : "the thread-local " + member;
+    case Keeper::Kind::Local:
+      return keeper.member.empty() ? "a thread's local" : "a local of " + member;
+    case Keeper::Kind::Root:
+      break;
+  }
+  return type.empty() ? "a root of the JVM's" : fmt::format("the JVM's own reference to {}", type);
+}
+
+std::string path_text(std::span<const KeepingStep> path) {
+  constexpr std::size_t kFirstSteps = 2;
+  constexpr std::size_t kLastSteps = 5;
+  std::string text;
+  for (std::size_t at = 0; at < path.size(); ++at) {
+    if (at == kFirstSteps && path.size() > kFirstSteps + kLastSteps + 1) {
+      text += " -> ...";
+      at = path.size() - kLastSteps;
+    }
+    const KeepingStep& step = path[at];
+    const std::string type = (step.is_class ? "class " : "") + short_class_name(step.class_name);
+    const bool is_static = at > 0 && path[at - 1].is_class && !step.via.starts_with('<');
+    text += at == 0 ? type : fmt::format(" -> {}{} ({})", is_static ? "static " : "", step.via, type);
+  }
+  return text;
+}
+
+}  // namespace dumpsleuth
