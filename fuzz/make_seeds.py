@@ -51,7 +51,7 @@ def seeds(roots: Iterable[Path]) -> Iterator[tuple[str, list[bytes]]]:
         yield "threads", [dump]
         yield "heap_json", [heap, dump]
         yield "hprof", [hprof_of(json.loads(heap)), dump]
-    for path in (TESTDATA / "dialects").iterdir():
+    for path in (TESTDATA / "dialects").rglob("*.*"):
         yield "threads", [content(path)]
     others = mat_incident()
     for path in (TESTDATA / "mat").iterdir():

@@ -49,4 +49,9 @@ void DumpList::add_dump(ThreadDump dump) {
   dumps_.push_back(std::move(dump));
 }
 
+void count_lost_line(ThreadDump& dump, std::uint32_t line) {
+  if (dump.unread_lines++ == 0) dump.first_unread_line = line;
+  if (dump.lost_lines++ == 0) dump.first_lost_line = line;
+}
+
 }  // namespace dumpsleuth::threads

@@ -44,4 +44,7 @@ class DumpList {
   std::size_t prefix_words_ = 0;
 };
 
+// Counts a thread, a frame, a state or a lock that could not be read. JSON has no lines.
+void count_lost_line(ThreadDump& dump, std::uint32_t line = 0);
+
 }  // namespace dumpsleuth::threads

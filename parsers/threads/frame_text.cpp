@@ -56,7 +56,8 @@ std::string_view without_remarks(std::string_view text) {
   const std::size_t close = text.rfind(')');
   if (close == kNowhere) return text;
   const std::string_view rest = trim(text.substr(close + 1));
-  const bool is_remark = rest.starts_with("~[") || rest.starts_with('[') || rest.starts_with('{');
+  const bool is_remark = rest.starts_with("~[") || rest.starts_with('[') || rest.starts_with('{') ||
+                         (rest.size() == 1 && contains(">,;", rest));
   return is_remark ? text.substr(0, close + 1) : text;
 }
 
@@ -69,7 +70,7 @@ std::string_view without_parameters(std::string_view call) {
   return has_parameters ? call.substr(0, open) : call;
 }
 
-std::optional<CallText> split_call(std::string_view text) {
+std::optional<CallText> split_call(std::string_view text, bool is_marked) {
   constexpr std::string_view kLineLabel = " line:";
   if (const std::size_t label = text.rfind(kLineLabel); label != kNowhere) {
     const std::string_view colon_on = text.substr(label + kLineLabel.size() - 1);
@@ -80,6 +81,10 @@ std::optional<CallText> split_call(std::string_view text) {
   const std::size_t open = text.rfind('(');
   if (open == kNowhere) {
     const std::size_t colon = text.find(':');
+    if (colon == kNowhere && is_marked && std::ranges::count(text, '.') > 1 && !contains(text, " ") &&
+        !text.ends_with('.')) {
+      return CallText{text, "Unknown Source"};
+    }
     const bool is_short_form = colon != kNowhere && text.find_first_not_of("-0123456789", colon + 1) == kNowhere;
     // "host.example.com:80" is no frame, and neither is "B.java:7".
     const std::string_view call = before(text, ":");
@@ -108,7 +113,7 @@ std::string_view plain_method(std::string_view method) {
 
 std::optional<Frame> parse_frame(std::string_view text, DumpStorage& storage) {
   const bool is_marked = skip(text, "at ") || skip(text, "at\t");
-  const std::optional<CallText> parts = split_call(without_remarks(trim(text)));
+  const std::optional<CallText> parts = split_call(without_remarks(trim(text)), is_marked);
   if (!parts) return std::nullopt;
   const std::string_view call = parts->call;
   const std::size_t dot = call.rfind('.');

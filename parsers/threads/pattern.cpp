@@ -6,8 +6,8 @@
 
 namespace dumpsleuth::threads {
 
-Pattern::Pattern(const std::string& expression)
-    : compiled_(std::make_shared<const RE2>("(?s)" + expression, RE2::Latin1)) {}
+Pattern::Pattern(std::string_view expression)
+    : compiled_(std::make_shared<const RE2>(std::string("(?s)").append(expression), RE2::Latin1)) {}
 
 bool Pattern::is_in(std::string_view text) const { return RE2::PartialMatch(text, *compiled_); }
 

@@ -3,7 +3,6 @@
 #include <array>
 #include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
 
 namespace re2 {
@@ -18,7 +17,7 @@ class Pattern {
   // The whole match, then the groups. One that took no part is empty.
   using Match = std::array<std::string_view, 6>;
 
-  explicit Pattern(const std::string& expression);
+  explicit Pattern(std::string_view expression);
 
   bool is_in(std::string_view text) const;
   std::optional<Match> find(std::string_view text) const;

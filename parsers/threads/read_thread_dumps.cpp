@@ -70,11 +70,12 @@ std::pair<std::int64_t, std::int64_t> merit(const std::vector<ThreadDump>& dumps
   for (const ThreadDump& dump : dumps) {
     std::size_t seen = 0;
     for (const DumpedThread& thread : dump.threads) {
-      seen += thread.stack.size() + (thread.name.empty() ? 0 : 1) + (thread.wait && thread.wait->lock.id != 0 ? 1 : 0);
+      const bool has_name = !thread.name.empty() && !thread.name.starts_with("\xE2\x80");  // No typographic quote.
+      seen += thread.stack.size() + (has_name ? 1 : 0) + (thread.wait && thread.wait->lock.id != 0 ? 1 : 0);
       seen += std::ranges::count_if(thread.held, [](const HeldLock& held) { return held.lock.id != 0; });
     }
-    facts += static_cast<std::int64_t>(seen) * (dump.is_cut || dump.lost_lines > 0 ? 1 : 2);
-    unread += dump.unread_lines;
+    facts += static_cast<std::int64_t>(seen) * (dump.is_cut || dump.is_selection || dump.lost_lines > 0 ? 1 : 4);
+    unread += dump.unread_lines + 1;  // Lines out of order fall apart into many dumps.
   }
   return {facts, -unread};
 }
@@ -134,7 +135,9 @@ class BestReading {
   std::vector<std::uint32_t> try_reversed() {
     constexpr std::int64_t kOneThread = 2;
     const std::int64_t balance = uprightness(best_.dumps);
-    if (balance > 0 || (balance > -kOneThread && lost_lines(best_.dumps) == 0)) return {};
+    const bool is_unexplained =
+        best_.dumps.empty() ? best_.text.view.size() <= limits::kPastedBytes : lost_lines(best_.dumps) > 0;
+    if (balance >= kOneThread || (balance > -kOneThread && !is_unexplained)) return {};
     Rearranged lines = threads::reversed(best_.text.view);
     Reading reading = read_as_text(file_name_, Bytes::copy_of(std::move(lines.text)));
     if (uprightness(reading.dumps) < kOneThread || lost_lines(reading.dumps) > lost_lines(best_.dumps)) return {};

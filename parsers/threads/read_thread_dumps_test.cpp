@@ -76,6 +76,119 @@ TEST_CASE("a dump survives JSON logs, line ends and lost white space") {
   }
 }
 
+TEST_CASE("a dump survives web pages, editors and loggers that escape it") {
+  const std::string plain = dialect_sample(GENERATE("jstack-jdk8.txt", "threadinfo-jdk8.txt", "shop/ignite.txt"));
+  const std::string entities = replaced(replaced(plain, "<", "&lt;"), ">", "&gt;");
+  const std::string escaped = replaced(replaced(replaced(plain, "\"", "\\\""), "\t", "\\t"), "\n", "\\n");
+  const std::vector<std::string> texts{
+      entities,
+      "<html><body><pre>" + replaced(entities, "\"", "&quot;") + "</pre></body></html>",
+      "<div>" + replaced(entities, "\n", "<br/>\n") + "</div>",
+      "<div>" + replaced(entities, "\n", "<br>") + "</div>",
+      replaced(replaced(replaced(plain, "- ", "\u2013 "), "\"", "\u201D"), "0x", "0\u00D7"),
+      escaped + "\n",
+      replaced(plain, "\n", "#012") + "\n",
+      "{\"status\": 200, \"value\": \"" + escaped + "\"}"};
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    CAPTURE(i);
+    CHECK(describe(dump_in(texts[i])) == describe(dump_in(plain)));
+  }
+}
+
+TEST_CASE("a log with its newest line first is turned over, and keeps its line numbers") {
+  const std::string plain = dialect_sample(GENERATE("jstack-jdk8.txt", "tomcat-jdk17.txt", "shop/hadoop.txt"));
+  std::string reversed;
+  std::uint32_t lines = 0;
+  each_line(plain, [&](std::string_view line, int number) {
+    reversed.insert(0, fmt::format("Mar 03 09:14:07 app1 java[812]: {}\n", line));
+    lines = number;
+    return "";
+  });
+  const ThreadDump dump = dump_in(reversed);
+  CHECK(describe(dump) == describe(dump_in(plain)));
+  CHECK(dump.threads[1].line == lines + 1 - dump_in(plain).threads[1].line);
+}
+
+TEST_CASE("the interleaved lines of two processes are two dumps") {
+  const std::string plain = dialect_sample(GENERATE("jstack-jdk8.txt", "tomcat-jdk17.txt"));
+  const std::string prefix =
+      GENERATE("[pod/shop-{0}/app] ", "\x1b[36mshop-{0}  | \x1b[0m", "Mar  1 10:00:{1} host java[{0}]: ");
+  CAPTURE(prefix);
+  const std::vector<ThreadDump> dumps = dumps_in(each_line(plain, [&](std::string_view line, int number) {
+    const auto logged = [&](int pod) { return fmt::format(fmt::runtime(prefix + "{2}\n"), pod, number + 10, line); };
+    return logged(1) + logged(2);
+  }));
+  REQUIRE(dumps.size() == 2);
+  CHECK(describe(dumps[0]) == describe(dump_in(plain)));
+  CHECK(describe(dumps[1]) == describe(dumps[0]));
+  CHECK(dumps[0].source != dumps[1].source);
+  CHECK(dumps[1].threads[0].line == 2 * dump_in(plain).threads[0].line);
+}
+
+TEST_CASE("jstack -F keeps its deadlock report without its opening lines") {
+  const std::string whole = dialect_sample("jstack-F-jdk8.txt");
+  const ThreadDump dump = dump_in(whole.substr(whole.find(GENERATE("Deadlock Detection", "Found one"))));
+  CHECK(dump.threads.size() == 8);
+  REQUIRE(dump.reported_only.size() == 2);
+  CHECK(dump.reported_only[0].reported_deadlocked);
+}
+
+TEST_CASE("very long names lose neither threads nor the deadlock report") {
+  const bool is_cut_by_jdk_8 = GENERATE(true, false);
+  const auto lengthen = [](std::string text, const std::string& name) {
+    return replaced(std::move(text), '"' + name + '"', '"' + name + " \"id\" in " + std::string(84'000, '7') + '"');
+  };
+  // The JVM prints through a buffer of 2,000 bytes: each line of the report, and in JDK 8 the name in a header.
+  const std::string text = each_line(lengthen(lengthen(dialect_sample("jstack-jdk8.txt"), "first"), "second"),
+                                     [&](std::string_view line, int) {
+                                       const std::size_t fields = line.rfind("\" #");
+                                       if (fields == std::string_view::npos)
+                                         return fmt::format("{}\n", line.substr(0, 1'998));
+                                       if (fields < 2'000 || !is_cut_by_jdk_8) return fmt::format("{}\n", line);
+                                       return fmt::format("{}{}\n", line.substr(0, 1'999), line.substr(fields + 2));
+                                     });
+  const ThreadDump dump = dump_in(text);
+  CHECK(dump.threads.size() == 11);
+  CHECK(dump.unread_lines == 0);
+  CHECK(dump.reported_only.empty());
+  const auto first =
+      std::ranges::find_if(dump.threads, [](const DumpedThread& t) { return t.name.starts_with("first"); });
+  const auto second =
+      std::ranges::find_if(dump.threads, [](const DumpedThread& t) { return t.name.starts_with("second"); });
+  REQUIRE((first != dump.threads.end() && second != dump.threads.end()));
+  CHECK(first->id == thread_named(dump_in(dialect_sample("jstack-jdk8.txt")), "first").id);
+  CHECK(first->reported_deadlocked);
+  CHECK(first->wait->owner_id == second->id);
+}
+
+TEST_CASE("a thread, frame or lock that is not understood counts as lost, and a log's noise does not") {
+  struct Damage {
+    const char* file;
+    const char* from;
+    const char* to;
+    bool is_lost = true;
+  };
+  const Damage damage =
+      GENERATE(Damage{"jstack-jdk8.txt", "- waiting to lock <", "- wants <"},
+               Damage{"jstack-jdk8.txt", "- locked <0x", "- locked <?0x"},
+               Damage{"jstack-jdk8.txt", "Tangle.lockThenMonitors(", "Tangle::lockThenMonitors in ("},
+               Damage{"jstack-jdk8.txt", "\"second\" #", "second #"},
+               Damage{"shop/hadoop.txt", "Thread 8 (mailer):", "8/mailer"},
+               Damage{"shop/ignite.txt", "Lock [object", "Wants [object"},
+               Damage{"shop/spark3.json", "blockedByThreadId", "holderId"},
+               Damage{"shop/jolokia.json.gz", "stackTrace", "calls"}, Damage{"shop/solr.json", "\"BLOCKED\"", "\"B\""},
+               Damage{"shop/mission-control.txt", "line: 37 \n", "line: 37\nDeadlock found between 13 and 14\n"},
+               Damage{"jstack-jdk8.txt", "\"second\" #",
+                      "10:00:01 INFO job 7 is WAITING [a.B.c(B.java:1)]\n\"second\" #", false},
+               Damage{"shop/hadoop.txt", "Thread 8 ",
+                      "a.b.Timeout: late\n\tat a.B.c(B.java:1)\n\t... 3 more\nThread 9 ", false});
+  CAPTURE(damage.file, damage.to);
+  const ThreadDump dump = dump_in(replaced(dialect_sample(damage.file), damage.from, damage.to));
+  CHECK((dump.lost_lines > 0) == damage.is_lost);
+  CHECK(dump.lost_lines <= dump.unread_lines);
+  CHECK((dump.first_lost_line > 0) == (damage.is_lost && !dump.dialect.ends_with("json")));
+}
+
 TEST_CASE("several dumps in a file are several dumps, with equal stacks shared") {
   const std::string one =
       dialect_sample(GENERATE("jstack-jdk8.txt", "jstack-F-jdk8.txt", "threadinfo-jdk8.txt", "tomcat-jdk17.txt",
@@ -128,7 +241,13 @@ TEST_CASE("text that is no dump gives none") {
       "top - 10:00:00 up 1 day\n  PID USER      PR  NI\n 4711 app       20   0\n",
       "10:00 ERROR failed\njava.lang.IllegalStateException: no\n\tat a.B.c(B.java:1)\n\tat a.B.main(B.java:2)\n",
       "10:00 INFO closed issue #12 \"slow start\"\n10:01 INFO \"GET /\" id=5 tid=7 200\n", "Full thread dump follows\n",
-      R"({"threads": [{"name": "main"}]})", "[1, 2]");
+      R"({"threads": [{"name": "main"}]})", "[1, 2]",
+      "java.lang.IllegalStateException: task 7 is WAITING\n\tat a.B.c(B.java:1)\n\tat a.B.main(B.java:2)\n",
+      "a.b.TaskException: failed\njob 7 is BLOCKED\n\tat a.B.c(B.java:1)\n\tat a.B.main(B.java:2)\n",
+      "Exception in thread \"main\" a.b.Timeout\n\tat a.B.c(B.java:1)\n\tat a.B.main(B.java:2)\n",
+      R"x({"name": "a.TaskException", "status": 500, "stackTrace": ["a.B.c(B.java:1)", "a.B.main(B.java:2)"]})x",
+      R"({"jobs": [{"id": 1, "name": "load", "state": "RUNNING"}]})",
+      R"x({"schema": 1, "threads": [{"name": "main", "state": "BLOCKED", "stack": ["a.B.c(B.java:1)"]}]})x");
   CHECK(dumps_in(text).empty());
 }
 

@@ -32,7 +32,16 @@ int last_frame(const OpenThread& thread) {
 
 // The JVM does not always know the object: "<no object reference available>", "an unknown object".
 bool is_understood(const LockRef& lock, std::string_view text) {
-  return lock.id != 0 || !lock.class_name.empty() || (!contains(text, "0x") && !contains(text, "@"));
+  return lock.id != 0 || (hex_at(after(text, "0x")).value_or(0) == 0 && !contains(text, "@"));
+}
+
+// NiFi says "waiting on" of the monitors that a thread holds. ThreadInfo has that line only under the innermost frame,
+// and for the lock that the header names.
+bool is_misworded_monitor(const LockRef& lock, std::string_view text, const OpenThread& thread) {
+  if (trim(text).starts_with('<') || !contains(text, "@") || last_frame(thread) < 0) return false;
+  const DumpedThread& own = thread.entry.thread;
+  if (own.wait && own.wait->lock.id != 0) return own.wait->lock.id != lock.id;
+  return own.state == ThreadState::Runnable || last_frame(thread) > 0;
 }
 
 bool read_wait(std::string_view text, const OpenThread& thread) {
@@ -44,6 +53,10 @@ bool read_wait(std::string_view text, const OpenThread& thread) {
     if (!skip(text, words)) continue;
     const LockRef lock = parse_lock(text, thread.list.storage());
     if (!is_understood(lock, text)) return false;
+    if (kind == WaitKind::ObjectWait && is_misworded_monitor(lock, text, thread)) {
+      add_monitor(lock, thread);
+      return true;
+    }
     LockWait& wait = thread.entry.wait(thread.line);
     if (wait.lock.id == 0) {
       wait.kind = kind;
@@ -94,9 +107,9 @@ bool read_list_heading(std::string_view line, const OpenThread& thread) {
   if (line != "Locked ownable synchronizers:") {
     if (!contains(line, "ynchronizers") && !contains(line, "onitors")) return false;
     static const Pattern heading(
-        R"re((?i)^\W*(?:number of )?(?:locked|held|owned|holding) (?:ownable )?(?:synchronizers|(monitors))\b(.*))re");
+        R"re((?i)^\W*(?:number of )?(?:(?:locked|held|owned|holding) )?(?:ownable )?(?:synchronizers|(monitors))\b(.*))re");
     const auto match = heading.find(line);
-    if (!match) return false;
+    if (!match || has_state_word(line)) return false;
     if (!(*match)[1].empty()) list = LockList::Monitors;
     rest = (*match)[2];
   }
@@ -119,7 +132,11 @@ bool read_lock_line(std::string_view text, const OpenThread& thread) {
   if (entry.is_interrupted && !entry.thread.stack_is_cut) return false;  // Its stack had ended.
   if (read_held_monitor(text, thread) || read_wait(text, thread)) return true;
   if (text.starts_with("eliminated") || text == "lock is eliminated") return true;
-  return starts_with_lock_words(text) && !contains(text, "&lt;") && read_lock_in_other_words(text, thread);
+  if (contains(text, "&lt;")) return false;
+  if (starts_with_lock_words(text)) return read_lock_in_other_words(text, thread);
+  // In any words, it adds nothing to name the awaited lock again.
+  const std::optional<LockRef> lock = entry.thread.wait ? take_lock(text, thread.list.storage()) : std::nullopt;
+  return lock && lock->id == entry.thread.wait->lock.id && text.empty();
 }
 
 bool says_frames_are_left_out(std::string_view line) { return line.starts_with("...") || line == "(...)"; }
@@ -147,7 +164,7 @@ bool read_stack_line(std::string_view line, const OpenThread& thread, bool is_lo
     thread.entry.thread.stack_is_cut = true;
     return true;
   }
-  if (read_list_heading(line, thread) || read_frame(line, thread, is_loose)) return true;
+  if (line == "at (empty stack)" || read_list_heading(line, thread) || read_frame(line, thread, is_loose)) return true;
   if (!is_loose || thread.entry.is_interrupted) return false;
   if (thread.entry.lock_list != LockList::None) {
     // A header can name a lock too, but with more words.

@@ -9,7 +9,8 @@ namespace dumpsleuth::threads {
 namespace {
 
 bool is_object_wait(const Frame& frame) {
-  return frame.method.starts_with("wait") && frame.class_name == "java.lang.Object";
+  // Debuggers leave the package out.
+  return frame.method.starts_with("wait") && (frame.class_name == "java.lang.Object" || frame.class_name == "Object");
 }
 
 bool is_parking_code(const Frame& frame) {

@@ -42,18 +42,22 @@ struct AroundOwner {
 
 // Leaves what follows the name and the id.
 void take_owner_name_and_id(std::string_view& text, bool starts_with_name, LockWait& wait) {
-  static const Pattern quoted(R"re(^(?i:thread )?"(.*)"[ ,(\[]*(?:(?i:owner[ _-]?id|t?id|t@|#)[ =:]*)?(-?\d+)?)re");
+  static const Pattern quoted(
+      R"re(^(?i:(?:daemon )?thread )?(?:"(.*)"|<([^>]*)>|\[(.*)\] \()(?: with| and)?[ ,(\[]*(?:(?i:owner[ _-]?id|t?id|t@|#)[ =:<]*)?(-?\d+)?)re");
   static const Pattern id_first(R"re(^(?i:thread)? ?(?i:t?id)?[ =:#]*(-?\d+)(?:\s+\(([^@]*)\)|\s|[,\]]|$))re");
-  static const Pattern id_last(R"re(^(.*?)[ ,(\[]*(?i:owner[ _-]?id|\bt?id|\bt@)[ =:]*(-?\d+)\b)re");
+  static const Pattern id_last(R"re(^(.*?)(?:[ ,(\[]*(?i:owner[ _-]?id|\bt?id|\bt@)[ =:]*| \(#)(-?\d+)\b)re");
   static const Pattern name_alone(R"re(^(.*?)(?:, \w+[=:]| \| | \((?:in native|suspended)\)|$))re");
   std::string_view name;
   std::string_view id;
   std::optional<Pattern::Match> match = quoted.find(text);
-  if (!match && !starts_with_name && (match = id_first.find(text))) {
+  if (match) {
+    name = std::max({(*match)[1], (*match)[2], (*match)[3]});  // Only one of them took part.
+    id = (*match)[4];
+  } else if (match = starts_with_name ? std::nullopt : id_first.find(text); match) {
     id = (*match)[1];
     name = (*match)[2];
   } else {
-    if (!match) match = id_last.find(text);
+    match = id_last.find(text);
     if (!match) match = name_alone.find(text);
     name = (*match)[1];
     id = (*match)[2];
@@ -71,6 +75,10 @@ std::optional<AroundOwner> take_owner(std::string_view text, LockWait& wait) {
   if (!match) return std::nullopt;
   const std::string_view gap = (*match)[2];
   std::string_view rest = contains(gap, "d") ? text.substr(left_of(text, gap).size()) : right_of(text, gap);
+  // "Lock owner thread stack" names nobody.
+  const bool is_bare = gap == " " && lower_letters((*match)[0]) == "owner";
+  if (is_bare && !rest.starts_with('#') && !rest.starts_with('"') && lower_letters(first_word(rest)) != "id")
+    return std::nullopt;
   skip(rest, "_");
   skip(rest, "-");
   take_owner_name_and_id(rest, !(*match)[1].empty(), wait);
@@ -91,9 +99,19 @@ LockRole role_of(std::string_view words, LockRole previous) {
   return monitor.is_in(words) ? LockRole::Monitor : LockRole::Awaited;
 }
 
+// A debugger's "Basket  (id=26)".
+std::optional<std::pair<LockRef, std::string_view>> take_debugger_lock(std::string_view& text) {
+  if (!contains(text, " (id=")) return std::nullopt;
+  static const Pattern spelling(R"re(^((?:owns|waiting for): )([^ <]+).* \(id=(\d+)\)$)re");
+  const auto match = spelling.find(text);
+  if (!match) return std::nullopt;
+  text = {};
+  return std::pair(LockRef{static_cast<std::uint64_t>(integer_at((*match)[3]).value_or(0)), (*match)[2]}, (*match)[1]);
+}
+
 // The lock, and the words before it.
 std::optional<std::pair<LockRef, std::string_view>> take_words_and_lock(std::string_view& text, DumpStorage& storage) {
-  if (!contains(text, "@") && !contains(text, "<0x")) return std::nullopt;
+  if (!contains(text, "@") && !contains(text, "<0x")) return take_debugger_lock(text);
   static const Pattern spelling(
       R"re((<0x[[:xdigit:]]+>(?: \(a [^)]*\))?)|((?:\[+[A-Z]|[A-Z]|[\w$]+[./])[\w$./;]*@(?:0x)?[[:xdigit:]]+))re");
   const auto match = spelling.find(text);
@@ -120,7 +138,8 @@ bool read_locks(std::string_view text, bool follows_owner, ThreadEntry& entry, D
       LockWait& wait = entry.wait(place.line);
       wait.lock = lock;
       if (contains(words, "notif")) wait.kind = WaitKind::ObjectWait;
-      if (contains(words, "locked") || contains(words, "to lock")) wait.kind = WaitKind::MonitorEntry;
+      if (contains(words, "locked") || contains(words, "to lock") || words == "waiting for: ")
+        wait.kind = WaitKind::MonitorEntry;
     } else if (role == LockRole::Monitor || role == LockRole::Synchronizer) {
       const bool is_monitor = role == LockRole::Monitor;
       entry.thread.held.push_back({lock, is_monitor, is_monitor ? place.frame : -1, place.line});
@@ -147,17 +166,18 @@ const Pattern& state_word() {
 }
 
 void read_state(std::string_view text, ThreadEntry& entry) {
-  static const Pattern loose(R"re((?i)(?:\b(?:state|status)[ :="']+|[(\[]|^\s*)((?:timed[ _-]?)?[a-z]+))re");
+  // Other words than Thread.State's need a label or brackets, or YourKit's sequel.
+  static const Pattern loose(
+      R"re((?i)(?:\b(?:state|status)[ :="'<]+|[(\[])((?:timed[ _-]?)?[a-z]+)|^\s*(\w+)(?: CPU usage|$))re");
   if (entry.thread.state != ThreadState::Unknown) return;
   if (const auto match = state_word().find(text)) {
     entry.thread.state = parse_state((*match)[1]);
     return;
   }
   for (auto match = loose.find(text); match && entry.thread.state == ThreadState::Unknown; match = loose.find(text)) {
-    entry.thread.state = parse_loose_state((*match)[1]);
-    entry.waiting_may_be_timed = true;
+    entry.thread.state = parse_loose_state(std::max((*match)[1], (*match)[2]));
+    entry.waiting_may_be_timed = entry.thread.state == ThreadState::Waiting;
     text = right_of(text, (*match)[0]);
-    text.remove_prefix(std::min(text.find_first_of("([,|;\t"), text.size()));
   }
 }
 
@@ -179,7 +199,7 @@ struct Field {
 const auto& fields() {
   using Value = std::string_view;
   static const std::array table{
-      Field{Pattern(R"re((?i)(?:\b(?:thread[ _-]?id|id|pid|tid)[ =:]+|#|\bt@|^\s*[\[(])(\d+)\b)re"),
+      Field{Pattern(R"re((?i)(?:\b(?:thread[ _-]?id|id|pid|tid)[ =:<]+|#|\bt@|^\s*[\[(])(\d+)\b)re"),
             [](DumpedThread& thread, Value id) { thread.id = thread.id ? thread.id : integer_at(id); }},
       Field{Pattern(R"re((?i)\b(?:nid|native[ _-]?id)[ =:]+(\w+))re"),
             [](DumpedThread& thread, Value id) { thread.native_id = number_at(id); }},
@@ -206,6 +226,7 @@ const auto& fields() {
 
 void read_fields(std::string_view text, ThreadEntry& entry, DumpStorage& storage, TextPlace place) {
   const AroundOwner around = read_owner_and_locks(text, entry, storage, place).first;
+  if (starts_with_lock_words(text) && contains(text, "(id=")) return;  // The id is the lock's.
   for (const std::string_view part : {around.before, around.after}) {
     if (part.empty()) continue;
     read_state(part, entry);
@@ -242,9 +263,9 @@ bool starts_with_lock_words(std::string_view line) {
 }
 
 bool starts_with_field(std::string_view line) {
-  static const Pattern state_label(R"re((?i)^\W*(?:(?:java\.lang\.)?thread[. ]?)?(?:state|status|[pt]?id) ?[:=])re");
+  static const Pattern state_label(R"re((?i)^\W*(?:(?:java\.lang\.)?thread[. ]?)?(?:state|status|[pt]?id) ?[:=<])re");
   static const Pattern other_label(
-      R"re((?i)^\W*(?:(?:call ?)?stack ?(?:trace)?:?$|thread is |waited |total (?:blocked|waited)))re");
+      R"re((?i)^\W*(?:(?:call ?|thread )?stack ?(?:trace)?:?$|thread is |waited |total (?:blocked|waited)))re");
   // A thread's name may start with "lock" or "monitor" too, but then its state follows.
   return state_label.is_in(line) || other_label.is_in(line) || (starts_with_lock_words(line) && !has_state_word(line));
 }

@@ -45,7 +45,8 @@ class PageText {
     if (name == "br") text_ += '\n';
     if (is_block) end_line();
     follows_break_ = follows_break_ || name == "br";
-    append_children(element, name == "table" || (is_in_table && name != "pre" && name != "textarea"));
+    const bool keeps_lines = name == "pre" || name == "textarea" || (is_cell && is_block);
+    append_children(element, name == "table" || (is_in_table && !keeps_lines));
     if (is_block) end_line();
     if (is_cell && !is_block) text_ += '\t';
   }

@@ -1,5 +1,7 @@
 // DebugProbes.dumpCoroutines of kotlinx.coroutines. It lists coroutines, and no threads.
 
+#include <algorithm>
+
 #include "parsers/threads/dialects/dialects.h"
 #include "parsers/threads/scan.h"
 #include "parsers/threads/text/open_dump.h"
@@ -28,11 +30,19 @@ std::optional<ThreadEntry> read_coroutine_header(std::string_view line, DumpStor
 
 // The frames of the code that launched the coroutine follow its own.
 bool read_creation_line(std::string_view line, OpenDump& dump) {
-  if (contains(line, "(Coroutine creation stacktrace") || line.starts_with("at _COROUTINE._CREATION")) {
+  if (line == "(Coroutine creation stacktrace)") {
     dump.end_thread();
     return true;
   }
   return dump.entry() == nullptr && dump.distance() == 0 && line.starts_with("at ");
+}
+
+// Newer releases mark the same place with a frame.
+void drop_creation_frames(OpenDump& dump) {
+  for (DumpedThread& thread : dump.dump().threads) {
+    const auto mark = std::ranges::find(thread.stack, "_COROUTINE._CREATION", &Frame::class_name);
+    thread.stack = Stack(thread.stack.begin(), mark);
+  }
 }
 
 }  // namespace
@@ -44,6 +54,7 @@ constinit const Dialect kCoroutines{
     .read_banner = read_coroutines_banner,
     .read_header = read_coroutine_header,
     .read_line = read_creation_line,
+    .finish = drop_creation_frames,
 };
 
 }  // namespace dumpsleuth::threads

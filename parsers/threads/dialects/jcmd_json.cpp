@@ -52,7 +52,7 @@ class JcmdListener final : public JsonListener {
   void read_thread_field(std::string_view key, std::string_view value) {
     DumpedThread& thread = entry_.thread;
     if (key == "stack") {
-      if (!list_.stacks().add(value, parse_frame)) note_lost_value(dump_);
+      if (!list_.stacks().add(value, parse_frame)) count_lost_line(dump_);
     } else if (key == "tid") {
       thread.id = integer_at(value);
     } else if (key == "name") {
@@ -61,7 +61,7 @@ class JcmdListener final : public JsonListener {
       thread.is_virtual = value == "true";
     } else if (key == "state") {
       thread.state = parse_state(value);
-      if (thread.state == ThreadState::Unknown) note_lost_value(dump_);
+      if (thread.state == ThreadState::Unknown) count_lost_line(dump_);
       dump_.shows_monitors = true;
     } else if (key == "blockedOn") {
       set_wait(WaitKind::MonitorEntry, value);

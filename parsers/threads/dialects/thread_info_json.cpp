@@ -28,10 +28,12 @@ struct Candidate {
   bool is_in_deadlock_list = false;  // Which repeats threads of the main list.
   bool has_name = false;
   bool has_stack = false;
+  bool has_monitor_list = false;
   bool has_thread_state = false;  // Under ThreadInfo's own key.
   bool has_unknown_state = false;
   bool has_stray_frames = false;  // Under a key that is not known.
   std::uint32_t lost = 0;
+  std::vector<LockRef> held_of_any_kind;
 };
 
 struct FrameFields {
@@ -40,6 +42,17 @@ struct FrameFields {
   std::string file;
   std::string line;
 };
+
+// Where no other list says which kind a lock is, its class does.
+void add_locks_of_any_kind(const std::vector<LockRef>& locks, DumpedThread& thread) {
+  if (locks.empty()) return;
+  std::unordered_set<std::uint64_t> listed;
+  for (const HeldLock& held : thread.held) listed.insert(held.lock.id);
+  for (const LockRef& lock : locks) {
+    const bool is_synchronizer = lock.class_name.ends_with("Sync") || lock.class_name.ends_with("$Worker");
+    if (!listed.contains(lock.id)) thread.held.push_back({.lock = lock, .is_monitor = !is_synchronizer});
+  }
+}
 
 class ThreadInfoListener final : public JsonListener {
  public:
@@ -52,17 +65,18 @@ class ThreadInfoListener final : public JsonListener {
     if (object == JsonObject::Frame) candidates_.back().has_stack = true;
     if (object == JsonObject::HeldLock) held_ = {.is_monitor = meaning != JsonKey::HeldSynchronizers};
     if (object != JsonObject::MaybeThread) return;
-    Candidate candidate = candidates_.empty()
-                              ? Candidate{}
-                              : Candidate{.is_in_thread_list = candidates_.back().is_in_thread_list,
-                                          .is_in_deadlock_list = candidates_.back().is_in_deadlock_list};
-    candidate.is_in_thread_list = candidate.is_in_thread_list || contains(key, "hread");
-    candidate.is_in_deadlock_list = candidate.is_in_deadlock_list || meaning == JsonKey::Deadlocked;
-    candidates_.push_back(std::move(candidate));
+    const bool is_nested = !candidates_.empty();
+    const bool is_in_thread_list = contains(key, "hread") || (is_nested && candidates_.back().is_in_thread_list);
+    const bool is_in_deadlock_list =
+        meaning == JsonKey::Deadlocked || (is_nested && candidates_.back().is_in_deadlock_list);
+    candidates_.emplace_back().is_in_thread_list = is_in_thread_list;
+    candidates_.back().is_in_deadlock_list = is_in_deadlock_list;
   }
 
   void on_array_start(std::string_view key) override {
-    if (!candidates_.empty() && meaning_of(key) == JsonKey::Stack) candidates_.back().has_stack = true;
+    if (candidates_.empty()) return;
+    if (meaning_of(key) == JsonKey::Stack) candidates_.back().has_stack = true;
+    if (key == "lockedMonitors") candidates_.back().has_monitor_list = true;
   }
 
   void on_value(std::string_view /*parent*/, std::string_view key, std::string_view value) override {
@@ -156,6 +170,7 @@ class ThreadInfoListener final : public JsonListener {
       if (const auto id = integer_at(value); id && key.back() == 's') deadlocked_ids_.insert(*id);
     } else if (meaning == JsonKey::Other || meaning >= JsonKey::ClassName) {
       note_unknown_field(key, value);
+      if (meaning == JsonKey::Method && candidates_.size() > 1) candidates_.rbegin()[1].has_stray_frames = true;
     } else if (!read_owner_field(meaning, value) && !read_lock_text(meaning, value)) {
       read_plain_field(meaning, value, thread);
     }
@@ -208,6 +223,8 @@ class ThreadInfoListener final : public JsonListener {
     const std::optional<LockRef> lock = take_lock(text, list_.storage());
     if (!lock) {
       ++candidates_.back().lost;
+    } else if (meaning == JsonKey::HeldLocks && !contains(value, "(")) {
+      candidates_.back().held_of_any_kind.push_back(*lock);
     } else if (is_held) {
       const bool is_monitor = meaning != JsonKey::HeldSynchronizers && !value.starts_with("Lock(");
       entry().thread.held.push_back({.lock = *lock, .is_monitor = is_monitor});
@@ -274,15 +291,16 @@ class ThreadInfoListener final : public JsonListener {
                                      : has_frames && candidate.is_in_thread_list && candidate.lost == 0;
     if (candidate.is_in_deadlock_list && thread.id && !is_thread) deadlocked_ids_.insert(*thread.id);
     if (!is_thread) {
-      if (has_frames && candidate.is_in_thread_list) note_lost_value(dump_);
+      if (has_frames && candidate.is_in_thread_list) count_lost_line(dump_);
       if (candidate.has_stack) list_.stacks().take();
       return;
     }
     if (!candidate.has_name) thread.name = list_.storage().keep(key);  // In a map of threads.
     if (candidate.has_unknown_state || (candidate.has_stray_frames && !has_frames)) ++candidate.lost;
-    for (; candidate.lost > 0; --candidate.lost) note_lost_value(dump_);
+    for (; candidate.lost > 0; --candidate.lost) count_lost_line(dump_);
+    add_locks_of_any_kind(candidate.held_of_any_kind, thread);
     thread.stack_is_cut = thread.stack_is_cut || !candidate.has_stack;
-    is_actuator_ = candidate.has_thread_state && thread.blocked_count && (key == "threads" || key.empty());
+    is_actuator_ = candidate.has_monitor_list && (key == "threads" || key.empty());
     list_.add_thread(std::move(candidate.entry), candidate.is_in_deadlock_list ? deadlocked_ : dump_);
   }
 

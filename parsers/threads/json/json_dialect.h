@@ -33,10 +33,4 @@ struct JsonDialect {
   std::unique_ptr<JsonListener> (*listen)(ThreadDump& dump, DumpList& list);
 };
 
-// Counts a frame, a state or a lock that could not be read.
-inline void note_lost_value(ThreadDump& dump) {
-  ++dump.unread_lines;
-  ++dump.lost_lines;
-}
-
 }  // namespace dumpsleuth::threads

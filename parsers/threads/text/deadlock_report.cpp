@@ -3,6 +3,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "parsers/threads/dump_list.h"
 #include "parsers/threads/scan.h"
 
 namespace dumpsleuth::threads {
@@ -79,10 +80,7 @@ bool DeadlockReport::read_summary_line(std::string_view line, std::uint32_t numb
 }
 
 void DeadlockReport::apply_to(ThreadDump& dump) const {
-  if (has_started() && listed_.empty() && dump.lost_lines++ == 0) {
-    dump.first_lost_line = first_line_;
-    if (dump.unread_lines++ == 0) dump.first_unread_line = first_line_;
-  }
+  if (has_started() && listed_.empty()) count_lost_line(dump, first_line_);
   if (listed_.empty()) return;
   std::unordered_map<std::string_view, DumpedThread*> by_name;  // Null for a name that several threads have.
   for (DumpedThread& thread : dump.threads) {

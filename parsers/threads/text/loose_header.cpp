@@ -16,8 +16,8 @@ namespace dumpsleuth::threads {
 struct HeaderShape {
   // Its groups are what leads up to the name, the thread's id, its name, and its fields.
   Pattern pattern;
-  bool needs_state = true;  // Because other text has this shape too.
-  const Dialect* dialect = &kThreadList;
+  bool needs_state;  // Because other text has this shape too.
+  const Dialect* dialect;
 };
 
 namespace {
@@ -32,28 +32,35 @@ const auto& header_shapes() {
       R"re((?:[\s,:;|-]+(?:[(\[#]\d+\b[)\]]?(?:$|[\s,:;|])|[(\[]?(?:(?i:t?id|state|status|daemon|prio\w*|group) ?[:=]|)re"
       R"re((?:daemon|DAEMON|(?:is |in state )?(?:{}))\b)|[(\[](?i:runnable|running|blocked|(?:timed.)?waiting)[)\]]).*))re",
       kStateWords);
+  const auto titled = [](std::string_view pattern) { return HeaderShape{Pattern(pattern), false, &kThreadList}; };
+  const auto stated = [](std::string_view pattern, const Dialect& dialect = kThreadList) {
+    return HeaderShape{Pattern(pattern), true, &dialect};
+  };
   static const std::array shapes{
       // Thread 9 (name):
-      HeaderShape{Pattern(R"re(()\bThread (\d+) \((.*)\):()$)re"), true, &kHadoop},
+      stated(R"re(()\bThread (\d+) \((.*)\):()$)re", kHadoop),
       // Current Thread: name
-      HeaderShape{Pattern(R"re(^()()Current Thread: (.*)()$)re"), true, &kWatchdog},
+      stated(R"re(^()()Current Thread: (.*)()$)re", kWatchdog),
       // Thread[#9,name,5,main]
-      HeaderShape{Pattern(R"re(^([^"]*?)\bThread ?\[(?:#(\d+),)?(.*),\d+,[^\]]*\](.*))re"), false},
+      titled(R"re(^([^"]*?)\bThread ?\[(?:#(\d+),)?(.*),\d+,[^\]]*\](.*))re"),
       // name <--- Frozen for at least 2m, and name  Waiting CPU usage on sample: 0ms
-      HeaderShape{Pattern(R"re(^()()(.*?)\s+((?:<--- Frozen|\w+ CPU usage on sample).*))re"), false},
+      titled(R"re(^()()(.*?)\s+((?:<--- Frozen|\w+ CPU usage on sample).*))re"),
       // "name" BLOCKED, and Thread [name="name", id=9, state=BLOCKED]
-      HeaderShape{Pattern(R"re(^([^"]*?)(?:\b(\d+)\W{1,3})?"(.*?)"((?:[\s,:;(\[\]].*)?)$)re"), false},
+      titled(R"re(^([^"]*?)(?:\b(\d+)\W{1,3})?"(.*?)"((?:[\s,:;(\[\]].*)?)$)re"),
       // Thread 'name' BLOCKED
-      HeaderShape{Pattern(R"re(^((?i:thread|name)\W*?)(\d+)?\W*?'(.*?)'((?:[\s,:;(\[\]].*)?)$)re"), false},
+      titled(R"re(^((?i:thread|name)\W*?)(\d+)?\W*?'(.*?)'((?:[\s,:;(\[\]].*)?)$)re"),
+      // Thread Name <name> state <BLOCKED>
+      stated(R"re(^((?i:thread(?: name)?)) ()<([^>]*)>(.*)$)re"),
+      // Thread[id=9, name=name, state=BLOCKED]
+      stated(R"re(^(.*?)()\b(?i:(?:thread)?name)=(.*?)([,;] ?\w+=.*)$)re"),
       // Thread [name] (BLOCKED)
-      HeaderShape{Pattern(R"re(^((?:Daemon )?Thread) ?()\[([^=]*)\]((?:[\s,:].*)?)$)re"), false},
+      titled(R"re(^((?:Daemon )?Thread) ?()\[([^=]*)\]((?:[\s,:].*)?)$)re"),
       // Thread: name, id=9
-      HeaderShape{Pattern(fmt::format(R"re(^((?i:thread(?:[ _-]?name)?|name) ?[:=])\s*()(.*?)({}?)$)re", fields)),
-                  false},
+      titled(R"re(^((?i:thread(?:[ _-]?name)?|name) ?[:=])\s*()(.*?)()re" + fields + "?)$"),
       // 9  name  BLOCKED
-      HeaderShape{Pattern(fmt::format(R"re(^((?:Thread )?#?)(\d+)[\s|,;:]+(.*?)({})$)re", fields))},
+      stated(R"re(^((?:Thread )?#?)(\d+)[\s|,;:]+(.*?)()re" + fields + ")$"),
       // name [9] (BLOCKED)
-      HeaderShape{Pattern(fmt::format(R"re(^(Thread )?()(\S.*?)({})$)re", fields))},
+      stated(R"re(^(Thread )?()(\S.*?)()re" + fields + ")$"),
   };
   return shapes;
 }
@@ -123,8 +130,10 @@ std::optional<LooseHeader> loose_header_at(const Lines& lines, DumpStorage& stor
 
     ThreadEntry with_fields = header.entry;
     header.has_stack = read_ahead(lines, with_fields, storage);
-    const bool is_plain = is_decoration(fields) || thread.id || thread.reported_stuck || thread.daemon;
-    const bool is_titled = lead.empty() || lead.starts_with('#') || lower_letters(lead).starts_with("thread");
+    const bool is_plain = is_decoration(fields) || fields.starts_with(" (Suspended") || thread.id ||
+                          thread.reported_stuck || thread.daemon;
+    const bool is_titled =
+        lead.empty() || lead.starts_with('#') || lower_letters(lead).starts_with("thread") || lead == "Daemon Thread";
     const bool is_borne_out =
         with_fields.thread.state != ThreadState::Unknown || (!shape.needs_state && is_plain && is_titled);
     const bool is_doubtful = shape.needs_state && shape.dialect == &kThreadList;
@@ -134,29 +143,40 @@ std::optional<LooseHeader> loose_header_at(const Lines& lines, DumpStorage& stor
   return std::nullopt;
 }
 
-std::optional<Lines> find_header_above(Lines frame, std::uint32_t floor, DumpStorage& storage) {
+std::optional<FirstHeader> find_header_above(Lines frame, std::uint32_t floor, DumpStorage& storage) {
   Lines above = frame;
   if (!above.retreat() || contains(above.with_prefix(), "Exception: ")) return std::nullopt;  // Most frames in a log.
   if (!learn_prefix_of_frame(frame, storage)) return std::nullopt;
-  std::optional<Lines> first;
+  constexpr int kStrayLines = 2;
+  std::optional<FirstHeader> first;
   const HeaderShape* shape = nullptr;
+  int strays = 0;
   for (int distance = 0; distance < kFieldLines && frame.retreat() && frame.number() > floor; ++distance) {
     const std::string_view line = frame.text();
-    if (is_decoration(line) || is_field_line(line) || is_frame(line, storage)) continue;
+    if (is_decoration(line) || is_field_line(line)) continue;
+    if (is_frame(line, storage)) {
+      if (first && strays == 0) first->orphan_line = frame.number();
+      continue;
+    }
     const std::optional<LooseHeader> header = loose_header_at(frame, storage);
-    if (!header && is_idle_field(line)) continue;
-    if (!header || (first ? header->shape != shape : !header->has_stack)) break;
-    first = frame;
-    shape = header->shape;
-    distance = 0;
+    if (header && (first ? header->shape == shape : header->has_stack)) {
+      first = FirstHeader{frame};
+      shape = header->shape;
+      distance = strays = 0;
+    } else if (names_a_throwable(line)) {
+      if (first) first->orphan_line = 0;
+      break;
+    } else if (!is_idle_field(line) && (!first || ++strays > kStrayLines)) {
+      break;
+    }
   }
   return first;
 }
 
 bool is_idle_field(std::string_view line) {
-  static const Pattern field(R"re(^\W*[A-Za-z]+(?:[ _-][A-Za-z()]+){0,3} ?[:=])re");
+  static const Pattern field(R"re(^\W*[A-Za-z]+(?:[ _-][A-Za-z()]+){0,3} ?[:=<])re");
   static const Pattern telling(
-      R"re((?i)^\W*(?:current )?(?:thread(?:[ _-]?name)?|name) ?[:=]|caused by|exception|\w@[[:xdigit:]]+$)re");
+      R"re((?i)^\W*(?:current )?(?:thread(?:[ _-]?name)?|name) ?[:=<]|caused by|exception|\w@[[:xdigit:]]+$)re");
   return field.is_in(line) && !telling.is_in(line) && !has_state_word(line);
 }
 

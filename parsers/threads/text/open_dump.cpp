@@ -38,6 +38,10 @@ void doubt_stack_ends(std::vector<DumpedThread>& threads) {
   }
 }
 
+bool has_owner(const DumpedThread& thread) {
+  return thread.wait && (thread.wait->owner_id || !thread.wait->owner_name.empty());
+}
+
 }  // namespace
 
 void OpenDump::begin(const Dialect& dialect) {
@@ -49,6 +53,8 @@ void OpenDump::begin(const Dialect& dialect) {
   read_preamble(above, state_.dump);
   const auto title = std::ranges::find_if_not(above.rbegin(), above.rend(), is_decoration);
   state_.follows_deadlock_notice = title != above.rend() && announces_deadlock(*title);
+  if (state_.follows_deadlock_notice && !is_log_record(*title) && dialect.is_loose)
+    state_.notice_line = lines_.number() - 1;
 }
 
 void OpenDump::start(const Dialect& dialect) {
@@ -121,10 +127,9 @@ void OpenDump::note_unread_line() {
 
 void OpenDump::note_lost_line() {
   if (state_.dialect == nullptr || state_.is_complete) return;
-  if (state_.pending_unread++ == 0) state_.first_pending_line = lines_.number();
   count_pending_lines();
+  count_lost_line(state_.dump, lines_.number());
   ++state_.distance;
-  if (state_.dump.lost_lines++ == 0) state_.dump.first_lost_line = lines_.number();
 }
 
 bool OpenDump::is_near() const {
@@ -168,9 +173,6 @@ void OpenDump::judge_extent(bool ends_between_threads) {
 // second case.
 bool OpenDump::merge_deadlock_list() {
   std::vector<DumpedThread>& listed = state_.dump.threads;
-  const auto has_owner = [](const DumpedThread& thread) {
-    return thread.wait && (thread.wait->owner_id || !thread.wait->owner_name.empty());
-  };
   if (!state_.follows_deadlock_notice || listed.empty() || !std::ranges::all_of(listed, has_owner)) return false;
   std::unordered_set<std::int64_t> ids;
   for (DumpedThread& thread : listed) {
@@ -186,6 +188,15 @@ bool OpenDump::merge_deadlock_list() {
   for (DumpedThread& thread : whole->threads)
     thread.reported_deadlocked = thread.reported_deadlocked || is_listed(thread);
   return true;
+}
+
+// A notice is lost on a dump that can show no deadlock.
+void OpenDump::check_deadlock_notice() {
+  const auto explains = [](const DumpedThread& thread) {
+    return thread.reported_deadlocked || has_owner(thread) || !thread.held.empty();
+  };
+  if (state_.notice_line == 0 || std::ranges::any_of(state_.dump.threads, explains)) return;
+  count_lost_line(state_.dump, state_.notice_line);
 }
 
 void OpenDump::close() {
@@ -209,6 +220,7 @@ void OpenDump::close() {
   dump.is_snapshot = dialect.is_snapshot;
   if (dialect.is_loose) judge_unknown_form(dump);
   if (dialect.reports_deadlocks && !dump.jvm_reported_deadlocked) dump.jvm_reported_deadlocked = state_.report.size();
+  check_deadlock_notice();
   list_.note_prefix(lines_.prefix_words());
   if (!merge_deadlock_list()) list_.add_dump(std::move(dump));
   state_ = {};

@@ -42,6 +42,8 @@ class OpenDump {
   void expect_threads(std::size_t count) { state_.expected_threads = count; }
   // One of the expected threads ended before the tool came to it.
   void note_ended_thread() { ++state_.ended_threads; }
+  // The line says that there is a deadlock, and not of whom.
+  void note_deadlock_notice() { state_.notice_line = lines_.number(); }
   // Every Java thread has been listed.
   void mark_complete() { state_.is_complete = true; }
   bool is_complete() const { return state_.is_complete; }
@@ -77,6 +79,7 @@ class OpenDump {
     std::size_t ended_threads = 0;
     std::size_t deepest_stack = 0;
     std::uint32_t distance = 0;
+    std::uint32_t notice_line = 0;
     std::uint32_t pending_unread = 0;
     std::uint32_t first_pending_line = 0;
     bool has_banner = false;
@@ -90,6 +93,7 @@ class OpenDump {
 
   void count_pending_lines();
   bool merge_deadlock_list();
+  void check_deadlock_notice();
   bool is_repeated(const DumpedThread& thread);
   void split_before(const DumpedThread& repeated);
   bool is_entry_finished();

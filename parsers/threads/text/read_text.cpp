@@ -169,19 +169,19 @@ class TextReader {
   // Close to a dump, each line is tried as a header. Elsewhere it takes a frame to start the search for one.
   bool read_loose_header(std::string_view line) {
     if (dump_.is_near()) {
-      floor_ = lines_.number();
+      floor_ = std::max(floor_, lines_.number());
       return start_loose_thread(line);
     }
     const bool is_first_frame = lines_.number() > last_frame_ + 1;
     if (!ends_like_frame(line)) return false;
     last_frame_ = lines_.number();
-    const std::optional<Lines> header =
-        is_first_frame ? find_header_above(lines_, floor_, dump_.storage()) : std::nullopt;
-    floor_ = std::max(floor_, last_frame_);
+    const auto header = is_first_frame ? find_header_above(lines_, floor_, dump_.storage()) : std::nullopt;
     if (!header) return false;
+    floor_ = last_frame_;
     dump_.close();
-    lines_ = *header;
+    lines_ = header->lines;
     dump_.begin(kThreadList);
+    if (header->orphan_line != 0) count_lost_line(dump_.dump(), header->orphan_line);
     return start_loose_thread(lines_.text());
   }
 
@@ -235,7 +235,9 @@ class TextReader {
     }
     // What follows is another thread's, whose header is garbled.
     if (line.starts_with('"') || (is_threads && line.starts_with('#'))) dump_.end_thread();
-    if (!is_frame && !is_threads && titles_another_list(line)) dump_.close();
+    if (is_frame || is_threads || !titles_another_list(line)) return;
+    if (announces_deadlock(line) && !is_log_record(line)) dump_.note_deadlock_notice();
+    dump_.close();
   }
 
   void interrupt(ThreadEntry& entry, std::string_view line, bool is_frame, bool starts_trace) {
@@ -244,8 +246,10 @@ class TextReader {
       return;
     }
     const Frame* outermost = dump_.stack().size() > 0 ? &dump_.stack().outermost() : nullptr;
-    // Where no blank line ends a thread, this line may be the next one's header.
-    const bool may_have_ended = outermost != nullptr && is_loose() && !is_frame && !is_log_record(line);
+    // Where no blank line ends a thread, this line may be the next one's header. A thread that waits has frames.
+    const bool may_be_over = outermost != nullptr || entry.thread.state == ThreadState::Runnable;
+    const bool may_have_ended =
+        may_be_over && is_loose() && !is_frame && !is_log_record(line) && !line.starts_with("- ");
     const bool is_whole =
         outermost != nullptr && (starts_a_thread(*outermost) || (may_have_ended && outermost->method == "run"));
     entry.is_interrupted = starts_trace || may_have_ended;
