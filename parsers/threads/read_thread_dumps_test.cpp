@@ -180,7 +180,7 @@ TEST_CASE("a thread, frame or lock that is not understood counts as lost, and a 
                Damage{"shop/mission-control.txt", "line: 37 \n", "line: 37\nDeadlock found between 13 and 14\n"},
                Damage{"jstack-jdk8.txt", "\"second\" #",
                       "10:00:01 INFO job 7 is WAITING [a.B.c(B.java:1)]\n\"second\" #", false},
-               Damage{"shop/hadoop.txt", "Thread 8 ",
+               Damage{"shop/hadoop.txt", "Thread 9 ",
                       "a.b.Timeout: late\n\tat a.B.c(B.java:1)\n\t... 3 more\nThread 9 ", false});
   CAPTURE(damage.file, damage.to);
   const ThreadDump dump = dump_in(replaced(dialect_sample(damage.file), damage.from, damage.to));
