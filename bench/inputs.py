@@ -117,8 +117,12 @@ def platform_threads(count: int) -> Incident:
     return _incident(f"platform-{count}", shop("many", "PoolCycle", V7, settings, jvm_options=["-Xmx2g", "-Xss256k"]))
 
 
+def reference_scenario() -> Scenario:
+    return next(scenario for scenario in all_scenarios() if scenario.name == "reference")
+
+
 def reference() -> Incident:
-    return _incident("reference", next(scenario for scenario in all_scenarios() if scenario.name == "reference"))
+    return _incident("reference", reference_scenario())
 
 
 def watched() -> Incident:

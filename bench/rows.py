@@ -1,12 +1,14 @@
 """The rows of the benchmark. Each docstring is the row's title."""
 
+import contextlib
 import json
 import re
 from collections.abc import Callable
 from pathlib import Path
 
 import inputs
-from harness.tools import run
+from harness.jvm import running
+from harness.tools import jdk_bin, run
 from harness.truth import dishonesty
 from inputs import Incident
 from measure import Measurement
@@ -130,6 +132,16 @@ def batch(session: Session) -> None:
     session.faster(ours, 1, "wc -w", session.baseline("wc -w", "wc", "-w", *sorted(fleet.glob("*/jstack.txt"))))
 
 
+def capture(session: Session) -> None:
+    """capture of one dump from the reference incident's running JVM, with its analysis"""
+    scenario = inputs.reference_scenario()
+    with running(scenario) as jvm, contextlib.chdir(session.scratch):
+        pid = str(jvm.child.process.pid)
+        ours = session.ours("capture", pid, "--dumps=1")
+        _mentions(session, ours, "JedisPool")
+        session.faster(ours, 3, "jstack -l", session.baseline("jstack -l", jdk_bin(scenario.jdk) / "jstack", "-l", pid))
+
+
 def heap(session: Session) -> None:
     """heap histogram, inspect and referrers on a 1 GB hprof"""
     incident = inputs.deadlock()
@@ -181,7 +193,7 @@ ROWS: dict[str, Callable[[Session], None]] = {
     row.__name__: row
     for row in (
         *(proof, extract, leak, jdk8, zgc, gzip, blocks, huge),
-        *(reference, log, virtual, pools, batch),
+        *(reference, log, virtual, pools, batch, capture),
         *(heap, retained, commands),
     )
 }

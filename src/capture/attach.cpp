@@ -11,7 +11,6 @@
 #include <thread>
 
 #include "parsers/threads/scan.h"
-#include "src/capture/as_jvm_user.h"
 #include "src/capture/errors.h"
 #include "src/capture/janitor.h"
 
@@ -29,9 +28,8 @@ class Listener {
     if (std::optional<FileDescriptor> socket = try_to_connect()) return std::move(*socket);
     jvm_.check_attachable();
     const Moment deadline = now() + patience_;
-    constexpr double kStartSeconds = 10;
     while (!jvm_.handles_sigquit()) {
-      if (now() > deadline || jvm_.process().uptime_seconds() > kStartSeconds) refuse_to_signal();
+      if (now() > deadline || !jvm_.may_be_starting()) refuse_to_signal();
       pause(Seconds(0.02));
       // With -Xrs, it listens from the start.
       if (std::optional<FileDescriptor> socket = try_to_connect()) return std::move(*socket);
@@ -71,7 +69,7 @@ class Listener {
     sockaddr_un address{.sun_family = AF_UNIX};
     fmt::format("/proc/self/fd/{}/{}", tmp_.number(), name).copy(address.sun_path, sizeof address.sun_path - 1);
     FileDescriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-    const AsJvmUser as_user(jvm_);
+    const ActingAs its_user(jvm_.account());
     if (::connect(socket.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
       if (errno == ECONNREFUSED || errno == ENOENT) return std::nullopt;  // Left by an earlier JVM with this pid.
       if (errno == EAGAIN) throw NoAnswer(fmt::format("JVM {} has not answered earlier requests", jvm_.pid()));
@@ -104,7 +102,7 @@ class Listener {
   }
 
   void make_trigger(const std::string& name) const {
-    const AsJvmUser as_user(jvm_);
+    const ActingAs its_user(jvm_.account());
     const FileDescriptor file(
         ::openat(tmp_.number(), name.c_str(), O_RDONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600));
     if (file.number() >= 0) return;

@@ -9,7 +9,6 @@
 #include <random>
 #include <utility>
 
-#include "src/capture/as_jvm_user.h"
 #include "src/capture/errors.h"
 
 namespace dumpsleuth::capture {
@@ -44,7 +43,7 @@ std::string DropBox::try_place(const std::string& place, std::uint64_t bytes, bo
 
   const std::string name = fmt::format(".dumpsleuth-{:08x}", std::random_device()());
   janitor_.emplace(parent.number(), name);
-  const AsJvmUser as_user(jvm_);
+  const ActingAs its_user(jvm_.account());
   if (::mkdirat(parent.number(), name.c_str(), 0700) != 0) return last_system_error();
   folder_.emplace(::openat(parent.number(), name.c_str(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
   path_ = fmt::format("{}/{}/{}", place, name, kDroppedFile);
@@ -61,7 +60,7 @@ bool DropBox::has_grown() {
 }
 
 std::optional<Bytes> DropBox::take() const {
-  const AsJvmUser as_user(jvm_);
+  const ActingAs its_user(jvm_.account());
   const FileDescriptor file(::openat(folder_->number(), kDroppedFile, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
   struct stat status {};
   if (::fstat(file.number(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) return std::nullopt;

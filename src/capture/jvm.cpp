@@ -60,13 +60,10 @@ Jvm jvm_with_pid(const std::string& digits) {
 }  // namespace
 
 Jvm::Jvm(Process process, std::string_view maps)
-    : process_(std::move(process)), is_readable_(!maps.empty()), is_openj9_(contains(maps, "/libj9vm")) {
-  const auto effective = [&](std::string_view key) {
-    const std::vector<std::string> ids = process_.status(key);
-    return ids.size() > 1 ? std::stoul(ids[1]) : 0;
-  };
-  user_ = effective("Uid");
-  group_ = effective("Gid");
+    : process_(std::move(process)),
+      account_(process_.account()),
+      is_readable_(!maps.empty()),
+      is_openj9_(contains(maps, "/libj9vm")) {
   // A JVM that monitors others has their files mapped too.
   const std::string own_file = fmt::format("/{}", process_.own_id());
   while (threads::skip_past(maps, "/hsperfdata_")) {
@@ -77,7 +74,11 @@ Jvm::Jvm(Process process, std::string_view maps)
 
 std::optional<Jvm> Jvm::in(pid_t pid) {
   Process process(pid);
-  const std::string maps = process.read("maps");
+  std::string maps = process.read("maps");
+  if (maps.empty() && ::geteuid() == 0) {
+    process.read_as_its_user();
+    maps = process.read("maps");
+  }
   const bool is_jvm =
       maps.empty() ? process.read("comm") == "java\n" && process.is_alive() : contains(maps, "/libjvm.so");
   return is_jvm ? std::optional(Jvm(std::move(process), maps)) : std::nullopt;
@@ -96,7 +97,8 @@ PerfData Jvm::perf_data() const {
                                      O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
   constexpr off_t kLargest = 4 << 20;  // Twice what -XX:PerfDataMemorySize allows.
   struct stat status {};
-  const bool is_its_own = ::fstat(file.number(), &status) == 0 && S_ISREG(status.st_mode) && status.st_uid == user_;
+  const bool is_its_own =
+      ::fstat(file.number(), &status) == 0 && S_ISREG(status.st_mode) && status.st_uid == account_.user;
   return is_its_own && status.st_size <= kLargest ? PerfData::from_memory(read_all(file)) : PerfData();
 }
 
@@ -112,7 +114,7 @@ void Jvm::check_attachable() const {
   if (!is_readable_) {
     throw CaptureError(
         fmt::format("JVM {} is closed to us; run as its user (uid {}) or as root, and in a container add SYS_PTRACE",
-                    pid(), user_));
+                    pid(), account_.user));
   }
   if (is_openj9_) {
     throw CaptureError(fmt::format("JVM {0} is OpenJ9; run `kill -3 {0}`, and analyze the javacore it writes", pid()));
@@ -136,8 +138,8 @@ bool Jvm::handles_sigquit() const {
   }
   if (names_its_threads || has_option("-Xrs") || has_option("+ReduceSignalUsage")) return false;
   // Older JVMs leave their threads unnamed.
-  return perf_data().number("sun.rt.createVmEndTime") > 0 ||
-         (perf_data_file_.empty() && last_part(process_.read_link("exe"), '/').starts_with("java"));
+  if (!perf_data_file_.empty()) return perf_data().number("sun.rt.createVmEndTime") > 0U;
+  return !may_be_starting() && last_part(process_.read_link("exe"), '/').starts_with("java");
 }
 
 std::vector<Jvm> all_jvms() {

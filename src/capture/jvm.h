@@ -18,9 +18,7 @@ class Jvm {
 
   const Process& process() const { return process_; }
   pid_t pid() const { return process_.pid(); }
-  // The effective ones.
-  uid_t user() const { return user_; }
-  gid_t group() const { return group_; }
+  Account account() const { return account_; }
   // The main class or the jar, without its arguments.
   std::string name() const;
 
@@ -28,6 +26,7 @@ class Jvm {
   PerfData perf_data() const;
   // Throws CaptureError for a JVM that we may not or cannot attach to.
   void check_attachable() const;
+  bool may_be_starting() const { return process_.uptime_seconds() < 10; }
   // Whether SIGQUIT would reach the JVM's own handler. Anywhere else, it ends the process.
   bool handles_sigquit() const;
 
@@ -37,8 +36,7 @@ class Jvm {
   bool has_option(std::string_view option) const;
 
   Process process_;
-  uid_t user_ = 0;
-  gid_t group_ = 0;
+  Account account_;
   bool is_readable_;
   bool is_openj9_;
   std::string perf_data_file_;  // Under its /tmp.

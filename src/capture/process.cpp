@@ -19,13 +19,31 @@ namespace dumpsleuth::capture {
 Process::Process(pid_t pid)
     : pid_(pid), folder_(::open(fmt::format("/proc/{}", pid).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {}
 
+Account Process::account() const {
+  const auto effective = [&](std::string_view key) {
+    const std::vector<std::string> ids = status(key);
+    return static_cast<uid_t>(ids.size() > 1 ? std::stoul(ids[1]) : 0);
+  };
+  return {effective("Uid"), effective("Gid")};
+}
+
+std::optional<ActingAs> Process::as_reader() const {
+  if (reader_) return std::optional<ActingAs>(std::in_place, *reader_);
+  return std::nullopt;
+}
+
 FileDescriptor Process::open(const std::string& path, int flags) const {
+  const auto reader = as_reader();
   return FileDescriptor(::openat(folder_.number(), path.c_str(), flags | O_CLOEXEC));
 }
 
-std::string Process::read(const std::string& path) const { return read_all(open(path, O_RDONLY)); }
+std::string Process::read(const std::string& path) const {
+  const auto reader = as_reader();
+  return read_all(open(path, O_RDONLY));
+}
 
 std::string Process::read_link(const std::string& path) const {
+  const auto reader = as_reader();
   std::array<char, 4096> target;
   const ssize_t size = ::readlinkat(folder_.number(), path.c_str(), target.data(), target.size());
   return {target.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "parsers/input/file_descriptor.h"
+#include "src/capture/acting_as.h"
 
 // Linux's /proc.
 namespace dumpsleuth::capture {
@@ -31,6 +32,10 @@ class Process {
   explicit Process(pid_t pid);
 
   pid_t pid() const { return pid_; }
+  Account account() const;
+  // Root in a container mostly lacks CAP_SYS_PTRACE, and sees more of a process as that process's user.
+  void read_as_its_user() { reader_ = account(); }
+
   // Paths are relative to /proc/PID. What cannot be read is empty.
   std::string read(const std::string& path) const;
   std::string read_link(const std::string& path) const;
@@ -52,8 +57,11 @@ class Process {
   bool send(int signal) const;
 
  private:
+  std::optional<ActingAs> as_reader() const;
+
   pid_t pid_;
   FileDescriptor folder_;
+  std::optional<Account> reader_;
 };
 
 std::vector<pid_t> all_pids();

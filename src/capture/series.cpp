@@ -54,7 +54,11 @@ void Series::add_heap(const std::string& place, bool keep_hprof) {
   const Bytes bytes = take_heap(jvm_, place, patience_);
   std::vector<InputFile> all = files();
   all.push_back({.name = folder_ + "/heap.hprof", .content = bytes, .stored = bytes});
-  if (keep_hprof) save_privately(all.back());
+  try {
+    if (keep_hprof) save_privately(all.back());
+  } catch (const std::runtime_error& error) {
+    problems_.push_back(fmt::format("the heap is not kept: {}", error.what()));
+  }
   heap_json_ = write_heap_json(*summarize_heap(read_evidence(std::move(all), progress_bar())));
 }
 

@@ -21,7 +21,7 @@ int list_jvms() {
   Table table{{{"PID", true}, {"UID", true}, {"Running for"}, {"Name"}}};
   for (const capture::Jvm& jvm : capture::all_jvms()) {
     const auto milliseconds = static_cast<std::int64_t>(jvm.process().uptime_seconds()) * 1000;
-    table.rows.push_back({std::to_string(jvm.pid()), std::to_string(jvm.user()), span_of_time(milliseconds),
+    table.rows.push_back({std::to_string(jvm.pid()), std::to_string(jvm.account().user), span_of_time(milliseconds),
                           without_secrets(jvm.name())});
   }
   if (table.rows.empty()) print_diagnostic("no JVM is running here; for one in a container, run this on its host");
@@ -65,7 +65,9 @@ void try_to_take_heap(capture::Series& series, const CaptureOptions& options) {
   try {
     series.add_heap(options.heap_folder, options.keep_heap);
     series.save();
-    if (options.keep_heap) print_diagnostic("heap.hprof has the application's secrets; remove it before sharing");
+    const std::vector<std::string> problems = series.take_problems();
+    for (const std::string& problem : problems) print_diagnostic(problem);
+    if (options.keep_heap && problems.empty()) print_diagnostic("heap.hprof has secrets; remove it before sharing");
   } catch (const std::runtime_error& error) {
     print_diagnostic(fmt::format("no heap was taken: {}; see --heap-dir and --timeout", error.what()));
   }

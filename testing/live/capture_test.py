@@ -107,8 +107,7 @@ class OtherUsersAndContainersTest(Live):
         self.folder.chmod(0o777)
         (self.folder / "jdk").mkdir()
         home = (jdk_bin(jdk) / "java").resolve().parents[1]
-        prefix = next((folder for folder in home.parents if (folder / "conda-meta").exists()), home)
-        prefix = home if (home / "conda-meta").exists() else prefix
+        prefix = next((folder for folder in (home, *home.parents) if (folder / "conda-meta").exists()), home)
         script = (f"mount --bind {prefix} jdk && mount --rbind . /mnt && cd /mnt && mount -t tmpfs none /tmp && "
                   f"mount -t tmpfs -o size={scratch_size} none /var/tmp && "
                   f"exec setpriv --reuid={NOBODY} --regid={NOBODY} --clear-groups "
@@ -126,6 +125,12 @@ class OtherUsersAndContainersTest(Live):
             self.assertEqual(sorted(os.listdir(f"/proc/{pid}/root/tmp")), [".java_pid1", "hsperfdata_nobody"])
             self.assertEqual(os.listdir(f"/proc/{pid}/root/var/tmp"), [])
             self.assertEqual(list(self.folder.glob(".*")), [])
+
+    def test_root_needs_no_right_to_trace_which_it_lacks_in_a_container(self):
+        pid = self.contained(JDKS[0], "selfWait", "sockets")
+        self.finish(self.start(["setpriv", "--bounding-set=-sys_ptrace", BINARY, "capture", pid, *ONE_DUMP, "--heap"]), 1)
+        self.assertEqual(self.sampled("reader")["blocked_on"]["kind"], "socket")
+        self.assertIn("heap.json", self.files())
 
     def test_no_heap_is_written_to_memory_or_to_a_disk_without_room(self):
         pid = self.contained(JDKS[0], "deadlock", scratch_size="1m")
