@@ -146,7 +146,10 @@ class EvidenceReader {
       if (!entry.file.damage.empty()) throw InputError("no usable dump", entry.file.damage);
     }
     if (!evidence_.samples.empty()) {
-      throw UnrelatedInput(evidence_.samples.front().file, "has no stacks; give a thread dump beside it");
+      const ProcessSample& sample = evidence_.samples.front();
+      if (sample.jvm_did_not_answer)
+        throw InputError(sample.file, "the JVM did not answer, so there is no thread dump");
+      throw UnrelatedInput(sample.file, "has no stacks; give a thread dump beside it");
     }
     if (!exports_.empty()) {
       throw UnrelatedInput(

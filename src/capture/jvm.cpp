@@ -62,7 +62,7 @@ Jvm jvm_with_pid(const std::string& digits) {
 Jvm::Jvm(Process process, std::string_view maps)
     : process_(std::move(process)),
       account_(process_.account()),
-      is_readable_(!maps.empty()),
+      is_readable_(!process_.read_link("root").empty()),
       is_openj9_(contains(maps, "/libj9vm")) {
   // A JVM that monitors others has their files mapped too.
   const std::string own_file = fmt::format("/{}", process_.own_id());
@@ -74,11 +74,8 @@ Jvm::Jvm(Process process, std::string_view maps)
 
 std::optional<Jvm> Jvm::in(pid_t pid) {
   Process process(pid);
-  std::string maps = process.read("maps");
-  if (maps.empty() && ::geteuid() == 0) {
-    process.read_as_its_user();
-    maps = process.read("maps");
-  }
+  if (::geteuid() == 0 && process.read_link("root").empty()) process.read_as_its_user();
+  const std::string maps = process.read("maps");
   const bool is_jvm =
       maps.empty() ? process.read("comm") == "java\n" && process.is_alive() : contains(maps, "/libjvm.so");
   return is_jvm ? std::optional(Jvm(std::move(process), maps)) : std::nullopt;

@@ -21,7 +21,9 @@ int present(const Series& series, AnalyzeOptions options) {
   }
   int status = kExitClean;
   if (!explanation.empty()) {
-    Output().write(fmt::format("JVM {} does not answer.\n{}{}", pid, explanation, series.dumps() > 0 ? "\n" : ""));
+    const std::string account = fmt::format("JVM {} does not answer.\n{}", pid, explanation);
+    Output(series.folder() + "/no-answer.txt").write(account);
+    Output().write(account + (series.dumps() > 0 ? "\n" : ""));
     if (options.fail_on != FailOn::Never) status = kExitFindings;
   }
   options.files = {series.folder()};

@@ -20,7 +20,7 @@ class FolderTest(EndToEnd):
         self.write("incident/jstack.txt", jstack())
         for form in "text", "markdown", "html", "json", "dot":
             self.output("analyze", "incident", "--verbose", "--format", form, "-o", f"incident/report.{form}")
-        self.assertEqual(len(self.report("analyze", "incident")["inputs"]["thread_dumps"]), 1)
+        self.assertEqual(len(self.report("analyze", "incident")["dumps"]), 1)
         self.assert_refused("will not write over", "analyze", "incident", "-o", "incident/jstack.txt")
 
     def test_a_folder_without_evidence_is_refused(self):

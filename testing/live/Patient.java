@@ -20,6 +20,7 @@ public class Patient {
 
   static final List<Object> kept = new ArrayList<>();
   static volatile long sink;
+  static Object hoard;
 
   public static void main(String[] ailments) throws Exception {
     for (String ailment : ailments) {
@@ -138,11 +139,19 @@ public class Patient {
     kept.add(chain);
   }
 
-  /** Collects without a break, as a JVM does whose heap is nearly full. */
+  /** Fills the heap and goes on trying. */
   static void thrash() {
-    ballast();
-    thread("collector", () -> {
-      while (true) System.gc();
-    }).start();
+    for (int i = 0; i < 8; i++) {
+      thread("filler-" + i, () -> {
+        while (!new File("ready").exists()) Thread.sleep(10);
+        while (true) {
+          try {
+            hoard = new Object[] {hoard};
+          } catch (OutOfMemoryError e) {
+            sink++;
+          }
+        }
+      }).start();
+    }
   }
 }

@@ -206,17 +206,19 @@ class HarmlessFailureTest(Live):
             jvm = self.without_safepoint(jdk)
             report, _ = self.dumpsleuth("capture", jvm.pid, "-o", "out", "--timeout", 2, status=1)
             self.assertRegex(report, '(?s)safepoint.*"counter"')
-            self.assertEqual(self.files(), ["01-process.json", "02-process.json"])
+            self.assertEqual(self.files(), ["01-process.json", "02-process.json", "no-answer.txt"])
+            self.assertIn("did not answer", self.dumpsleuth("analyze", "out", status=2)[1])
             self.assert_unharmed(jvm)
 
     def test_a_jvm_that_only_collects_is_given_up_and_its_counters_are_shown(self):
         for jdk in self.each_jdk():
-            jvm = self.patient(java(jdk, "-XX:+UseSerialGC", "thrash"))
-            for attempt in range(20):  # A request may slip in between two collections.
-                report, _ = self.dumpsleuth("capture", jvm.pid, "-o", attempt, "--dumps", 1, "--timeout", 0.1,
+            jvm = self.patient(java(jdk, "-XX:+UseSerialGC", "-Xmx64m", "thrash"))
+            for attempt in range(200):  # The heap must fill first, and a request may slip in between collections.
+                report, _ = self.dumpsleuth("capture", jvm.pid, "-o", attempt, "--dumps", 1, "--timeout", 0.2,
                                             status=(0, 1, 2))
                 if "The collector had it paused" in report:
                     break
+                time.sleep(0.1)
             self.assertIn("The collector had it paused", report)
 
     def test_silence_with_no_sign_exits_with_2_and_advice(self):
