@@ -16,9 +16,11 @@ std::string temporary_folder() {
 
 int open_nameless_file() {
   const std::string folder = temporary_folder();
+#ifdef O_TMPFILE
   const int nameless = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
   if (nameless >= 0) return nameless;
-  std::string path = folder + "/dumpsleuth-XXXXXX";  // NFS and some container file systems lack O_TMPFILE.
+#endif
+  std::string path = folder + "/dumpsleuth-XXXXXX";  // macOS, NFS and some containers lack O_TMPFILE.
   const int named = ::mkostemp(path.data(), O_CLOEXEC);
   if (named >= 0) ::unlink(path.c_str());
   return named;

@@ -75,20 +75,21 @@ void Series::save() {
 }
 
 bool Series::proves_deadlock() const {
-  const Evidence so_far = evidence();
-  const Report report = analyze(so_far);
+  if (snapshots_.empty() || snapshots_.back().threads.empty()) return false;
+  const Evidence latest = read_evidence(files(snapshots_.size() - 1));
+  const Report report = analyze(latest);
   return report.verdict == Verdict::Deadlock && report.certainty == Certainty::Proven;
 }
 
-std::vector<InputFile> Series::files() const {
+std::vector<InputFile> Series::files(std::size_t first_snapshot) const {
   std::vector<InputFile> all;
   const auto add = [&](const std::string& name, const std::string& text) {
     if (!text.empty())
       all.push_back({.name = folder_ + "/" + name, .content = Bytes::copy_of(text), .is_member = true});
   };
-  int number = 0;
-  for (const Snapshot& snapshot : snapshots_) {
-    const std::string dump_file = fmt::format("{:02}-threads.txt", ++number);
+  for (std::size_t number = first_snapshot + 1; number <= snapshots_.size(); ++number) {
+    const Snapshot& snapshot = snapshots_[number - 1];
+    const std::string dump_file = fmt::format("{:02}-threads.txt", number);
     ProcessSample sample = snapshot.sample;
     if (!snapshot.threads.empty()) sample.dump_file = dump_file;
     add(fmt::format("{:02}-process.json", number), write_sample_json(sample));

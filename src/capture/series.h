@@ -36,10 +36,11 @@ class Series {
   void save();
   // Needs a dump. Throws InputError.
   Evidence evidence() const { return read_evidence(files()); }
+  // By the last dump and the heap: an interrupt may have ended a deadlock that an earlier dump shows.
   bool proves_deadlock() const;
 
  private:
-  std::vector<InputFile> files() const;
+  std::vector<InputFile> files(std::size_t first_snapshot = 0) const;
   void save_privately(const InputFile& hprof) const;
 
   Jvm jvm_;

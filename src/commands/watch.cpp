@@ -66,7 +66,7 @@ void report(capture::Lookout& lookout, Outcome outcome) {
       jvm.series.save();
       print_diagnostic(
           fmt::format("the evidence of JVM {} ({}) is in {}", jvm.series.jvm().pid(), jvm.name, jvm.series.folder()));
-      if (outcome == Outcome::TimedOut || (jvm.series.dumps() > 0 && jvm.series.proves_deadlock())) {
+      if (outcome == Outcome::TimedOut || jvm.series.proves_deadlock()) {
         capture::present(jvm.series, {});
       }
     });
