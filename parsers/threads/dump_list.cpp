@@ -17,7 +17,7 @@ void DumpList::add_thread(ThreadEntry entry, ThreadDump& dump) {
   if (stacks_.size() > limits::kFramesPerStack) {
     throw InputError(file_name_, fmt::format("a stack is deeper than the limit of {} frames", limits::kFramesPerStack));
   }
-  entry.thread.stack = stacks_.take();
+  if (stacks_.size() > 0) entry.thread.stack = stacks_.take();
   if (++thread_count_ > limits::kThreadsPerFile) {
     throw InputError(file_name_, fmt::format("more threads than the limit of {} in one file", limits::kThreadsPerFile));
   }
@@ -42,7 +42,9 @@ void DumpList::add_dump(ThreadDump dump) {
   dump.shows_daemons = dump.shows_daemons || std::ranges::any_of(dump.threads, &DumpedThread::daemon);
   settle_monitors(dump.threads);
   settle_monitors(dump.mounted);
-  dump.threads.shrink_to_fit();
+  // A large vector's spare room was never touched, and a copy would double it for a moment.
+  constexpr std::size_t kManyThreads = 10'000;
+  if (dump.threads.size() < kManyThreads) dump.threads.shrink_to_fit();
   dump.file = file_name_;
   dump.epoch_seconds = parse_time(dump.time);
   dump.storage = storage_;

@@ -19,7 +19,7 @@ class DumpList {
   DumpStorage& storage() { return *storage_; }
   StackBuilder& stacks() { return stacks_; }
 
-  // Gives the entry the frames collected in stacks(), and adds it to `dump` if it is a Java thread.
+  // Gives the entry the frames collected in stacks(), if any, and adds it to `dump` if it is a Java thread.
   void add_thread(ThreadEntry entry, ThreadDump& dump);
 
   // Leaves out a dump in which no thread has a stack or a state: lines of a log that only look like headers.

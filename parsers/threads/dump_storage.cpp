@@ -1,5 +1,6 @@
 #include "parsers/threads/dump_storage.h"
 
+#include <algorithm>
 #include <functional>
 
 #include "parsers/threads/scan.h"
@@ -12,7 +13,17 @@ std::string_view DumpStorage::keep(std::string_view text) {
   if (ordered(source.data(), text.data()) && ordered(text.data() + text.size(), source.data() + source.size())) {
     return text;
   }
-  return *strings_.emplace(text).first;
+  const auto known = strings_.find(text);
+  return known != strings_.end() ? *known : *strings_.insert(copy(text)).first;
+}
+
+std::string_view DumpStorage::copy(std::string_view text) {
+  constexpr std::size_t kBlockBytes = 16'384;
+  if (blocks_.empty() || blocks_.back().capacity() - blocks_.back().size() < text.size()) {
+    blocks_.emplace_back().reserve(std::max(kBlockBytes, text.size()));
+  }
+  const std::string_view block = blocks_.back().append(text);
+  return block.substr(block.size() - text.size());
 }
 
 std::string_view DumpStorage::keep_dotted(std::string_view class_name) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,6 +21,9 @@ class DumpStorage {
   // A view of the same text that lasts as long as the storage. Copies only what is not part of the file.
   std::string_view keep(std::string_view text);
 
+  // The same for a text that is not in the file and is unlikely to come again.
+  std::string_view copy(std::string_view text);
+
   // A class name in the JVM's internal form ("java/lang/Object") with dots instead.
   std::string_view keep_dotted(std::string_view class_name);
 
@@ -27,7 +31,8 @@ class DumpStorage {
 
  private:
   Bytes source_;
-  std::unordered_set<std::string> strings_;
+  std::deque<std::string> blocks_;  // Each is filled up to its capacity, so that it never moves its text.
+  std::unordered_set<std::string_view> strings_;
   std::vector<std::vector<Frame>> stacks_;
 };
 

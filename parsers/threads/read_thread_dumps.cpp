@@ -111,7 +111,7 @@ class BestReading {
   std::vector<ThreadDump> take() && {
     if (best_.is_json) return std::move(best_.dumps);
     if (best_.text.view.size() <= limits::kPastedBytes) {
-      try_text(threads::without_html(best_.text.view));
+      if (is_doubtful(best_.dumps)) try_text(threads::without_html(best_.text.view));
       try_text(threads::without_typography(best_.text.view));
       if (is_doubtful(best_.dumps)) try_text(threads::without_escapes(best_.text.view));
     }
@@ -135,10 +135,12 @@ class BestReading {
   std::vector<std::uint32_t> try_reversed() {
     constexpr std::int64_t kOneThread = 2;
     const std::int64_t balance = uprightness(best_.dumps);
-    const bool is_unexplained =
-        best_.dumps.empty() ? best_.text.view.size() <= limits::kPastedBytes : lost_lines(best_.dumps) > 0;
+    const std::string_view text = best_.text.view;
+    const bool may_hide_a_dump =
+        best_.dumps.empty() && text.size() <= limits::kPastedBytes && threads::contains(text, "RUNNABLE");
+    const bool is_unexplained = may_hide_a_dump || lost_lines(best_.dumps) > 0;
     if (balance >= kOneThread || (balance > -kOneThread && !is_unexplained)) return {};
-    Rearranged lines = threads::reversed(best_.text.view);
+    Rearranged lines = threads::reversed(text);
     Reading reading = read_as_text(file_name_, Bytes::copy_of(std::move(lines.text)));
     if (uprightness(reading.dumps) < kOneThread || lost_lines(reading.dumps) > lost_lines(best_.dumps)) return {};
     best_ = std::move(reading);

@@ -35,8 +35,9 @@ inline std::string_view trim(std::string_view text) {
   return text;
 }
 
-// `start` is not empty. Most tries fail at the first character, which spares them a call.
-inline bool skip(std::string_view& text, std::string_view start) {
+// `start` is not empty. Most tries fail at the first character, which spares them a call. Unless told, GCC stops
+// inlining it in a large unit.
+[[gnu::always_inline]] inline bool skip(std::string_view& text, std::string_view start) {
   if (text.empty() || text.front() != start.front() || !text.starts_with(start)) return false;
   text.remove_prefix(start.size());
   return true;

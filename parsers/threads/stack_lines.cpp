@@ -104,7 +104,7 @@ bool read_listed_locks(std::string_view text, const OpenThread& thread) {
 bool read_list_heading(std::string_view line, const OpenThread& thread) {
   LockList list = LockList::Synchronizers;
   std::string_view rest;
-  if (line != "Locked ownable synchronizers:") {
+  if (line != "Locked ownable synchronizers:" && !line.starts_with("Number of locked synchronizers")) {
     if (!contains(line, "ynchronizers") && !contains(line, "onitors")) return false;
     static const Pattern heading(
         R"re((?i)^\W*(?:number of )?(?:(?:locked|held|owned|holding) )?(?:ownable )?(?:synchronizers|(monitors))\b(.*))re");

@@ -75,6 +75,10 @@ class PageText {
 }  // namespace
 
 std::optional<std::string> without_html(std::string_view text) {
+  // Parsing is slow, and a long log has markup in some line or other.
+  constexpr std::size_t kShortText = 1 << 20;
+  const bool may_be_page = text.size() < kShortText || trim(text).starts_with('<') || contains(text, "&lt;0x");
+  if (!may_be_page || (!contains(text, ".java") && !contains(text, "RUNNABLE"))) return std::nullopt;
   if (std::ranges::none_of(kSignsOfHtml, [text](std::string_view sign) { return contains(text, sign); })) {
     return std::nullopt;
   }

@@ -80,7 +80,7 @@ bool read_thread_note(std::string_view line, OpenDump& dump) {
 
 bool read_hotspot_line(std::string_view line, OpenDump& dump) {
   if (read_report_line(line, dump) || (dump.is_complete() && read_heap_section_line(line, dump))) return true;
-  if (dump.has_ended() || line.starts_with("at ")) return false;
+  if (dump.has_ended() || line.starts_with("at ") || line.starts_with('-') || line.starts_with('j')) return false;
   if (line.starts_with("JNI global ref")) {
     dump.mark_ended();
     return true;
@@ -112,7 +112,7 @@ std::optional<std::string_view> take_hotspot_name(std::string_view& line, std::s
 
 }  // namespace
 
-std::optional<ThreadEntry> read_hotspot_header(std::string_view line, DumpStorage& /*storage*/) {
+[[gnu::flatten]] std::optional<ThreadEntry> read_hotspot_header(std::string_view line, DumpStorage& /*storage*/) {
   if (!line.starts_with('"')) return std::nullopt;
   const std::size_t address = line.rfind(" tid=");
   const auto name = address == kNowhere ? std::nullopt : take_hotspot_name(line, address);

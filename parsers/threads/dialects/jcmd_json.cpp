@@ -3,9 +3,11 @@
 #include <unordered_map>
 #include <utility>
 
+#include "parsers/limits.h"
 #include "parsers/threads/dialects/dialects.h"
 #include "parsers/threads/frame_text.h"
 #include "parsers/threads/java_text.h"
+#include "parsers/threads/json/shared_stacks.h"
 #include "parsers/threads/scan.h"
 
 namespace dumpsleuth::threads {
@@ -14,6 +16,12 @@ namespace {
 class JcmdListener final : public JsonListener {
  public:
   JcmdListener(ThreadDump& dump, DumpList& list) : dump_(dump), list_(list) { dump_.is_snapshot = false; }
+
+  std::optional<std::string> condense(std::string_view document) override {
+    CondensedDump condensed = with_shared_stacks(document);
+    dump_.threads.reserve(std::min(condensed.stacks, limits::kThreadsPerFile));
+    return std::move(condensed.json);
+  }
 
   void on_value(std::string_view parent, std::string_view key, std::string_view value) override {
     if (parent == "threads") {
@@ -35,8 +43,11 @@ class JcmdListener final : public JsonListener {
   void on_object_end(std::string_view key) override {
     if (key == "threads") {
       if (carrier_ && entry_.thread.id) carried_[*carrier_] = *entry_.thread.id;
+      if (stack_number_) entry_.thread.stack = numbered_stacks_[*stack_number_];
       list_.add_thread(std::exchange(entry_, {}), dump_);
+      if (stack_number_) numbered_stacks_[*stack_number_] = dump_.threads.back().stack;
       carrier_.reset();
+      stack_number_.reset();
     } else if (key == "monitorsOwned") {
       for (const LockRef& lock : frame_locks_) entry_.thread.held.push_back({.lock = lock, .frame = depth_});
       frame_locks_.clear();
@@ -53,10 +64,12 @@ class JcmdListener final : public JsonListener {
     DumpedThread& thread = entry_.thread;
     if (key == "stack") {
       if (!list_.stacks().add(value, parse_frame)) count_lost_line(dump_);
+    } else if (key == kStackNumberKey) {
+      stack_number_ = integer_at(value);
     } else if (key == "tid") {
       thread.id = integer_at(value);
     } else if (key == "name") {
-      thread.name = list_.storage().keep(value);
+      thread.name = list_.storage().copy(value);
     } else if (key == "virtual") {
       thread.is_virtual = value == "true";
     } else if (key == "state") {
@@ -86,6 +99,8 @@ class JcmdListener final : public JsonListener {
   DumpList& list_;
   ThreadEntry entry_;
   std::optional<std::int64_t> carrier_;
+  std::optional<std::int64_t> stack_number_;
+  std::unordered_map<std::int64_t, Stack> numbered_stacks_;
   int depth_ = 0;
   std::vector<LockRef> frame_locks_;
   std::unordered_map<std::int64_t, std::int64_t> carried_;  // By the id of the carrier.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "parsers/threads/dump_list.h"
@@ -12,11 +14,14 @@ class JsonListener {
  public:
   virtual ~JsonListener() = default;
 
+  // A shorter document that means the same to this listener, and has the same faults.
+  virtual std::optional<std::string> condense(std::string_view /*document*/) { return std::nullopt; }
+
   // A string, number or boolean under `key`, in an object that is itself under `parent`. The views do not last.
-  virtual void on_value(std::string_view parent, std::string_view key, std::string_view value) = 0;
+  virtual void on_value(std::string_view /*parent*/, std::string_view /*key*/, std::string_view /*value*/) {}
   virtual void on_array_start(std::string_view /*key*/) {}
   virtual void on_object_start(std::string_view /*key*/) {}
-  virtual void on_object_end(std::string_view key) = 0;
+  virtual void on_object_end(std::string_view /*key*/) {}
   // The document has ended, or is cut here.
   virtual void on_end() {}
 

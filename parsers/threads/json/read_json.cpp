@@ -135,6 +135,13 @@ void for_each_document(std::string_view text, const Read& read) {
   }
 }
 
+std::size_t offset_of_fault(std::string_view document) {
+  JsonListener deaf;
+  JsonWalk walk(deaf);
+  walk.walk(document);
+  return walk.error_offset();
+}
+
 // False when it holds no threads.
 bool read_document(std::string_view document, std::size_t offset, DumpList& list) {
   const std::string_view first_key = opening_of(document).value_or(Opening{}).first_key;
@@ -144,15 +151,17 @@ bool read_document(std::string_view document, std::size_t offset, DumpList& list
   if (dialect == kJsonDialects.end()) return false;
   ThreadDump dump{.dialect = std::string((*dialect)->name)};
   const std::unique_ptr<JsonListener> listener = (*dialect)->listen(dump, list);
+  const std::optional<std::string> condensed = listener->condense(document);
   JsonWalk walk(*listener);
-  const JsonWalk::Outcome outcome = walk.walk(document);
+  const JsonWalk::Outcome outcome = walk.walk(condensed ? std::string_view(*condensed) : document);
   list.stacks().take();  // The frames of a thread that was cut off.
   if (outcome == JsonWalk::Outcome::TooDeep && (listener->has_threads() || first_key.starts_with("thread"))) {
     throw InputError(list.file_name(), fmt::format("JSON nested deeper than the limit of {}", limits::kJsonDepth));
   }
   if (!listener->has_threads()) return false;
-  if (outcome == JsonWalk::Outcome::Malformed && walk.error_offset() < document.size()) {
-    throw InputError(fmt::format("{}: byte {}", list.file_name(), offset + walk.error_offset()),
+  if (outcome == JsonWalk::Outcome::Malformed &&
+      walk.error_offset() < (condensed ? condensed->size() : document.size())) {
+    throw InputError(fmt::format("{}: byte {}", list.file_name(), offset + offset_of_fault(document)),
                      "the thread dump is not valid JSON");
   }
   dump.is_cut = outcome == JsonWalk::Outcome::Malformed;
@@ -168,7 +177,6 @@ class StringCollector final : public JsonListener {
   void on_value(std::string_view /*parent*/, std::string_view /*key*/, std::string_view value) override {
     if (contains(value, "\n")) text_.append(value).append("\n");
   }
-  void on_object_end(std::string_view /*key*/) override {}
 
  private:
   std::string& text_;
@@ -189,7 +197,6 @@ class LogRecord final : public JsonListener {
         key == "log" || key == "message" || key == "MESSAGE" || key == "msg" || key == "textPayload";
     if (is_message && parent.empty()) message_ = value;
   }
-  void on_object_end(std::string_view /*key*/) override {}
 
  private:
   std::optional<std::string> message_;

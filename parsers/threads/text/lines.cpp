@@ -20,8 +20,8 @@ bool skip_while(std::string_view& text, Predicate matches) {
 // A terminal's colour: ESC [ 3 6 m.
 bool skip_colour(std::string_view& text) { return text.starts_with("\x1b[") && skip_past(text, "m"); }
 
-void skip_padding(std::string_view& text) {
-  while (skip_while(text, is_blank) || skip_colour(text)) {
+inline void skip_padding(std::string_view& text) {
+  while (!text.empty() && text.front() <= ' ' && (skip_while(text, is_blank) || skip_colour(text))) {
   }
 }
 
@@ -96,6 +96,7 @@ void Lines::take_line() {
 
 std::string_view Lines::without_prefix(std::string_view line) const {
   if (!prefix_.empty()) line = after_shape(line, prefix_).value_or(line);
+  if (line.empty() || (is_letter(line.front()) && line.back() != 'm')) return line;
   return without_indentation(without_colour_end(line));
 }
 

@@ -98,6 +98,20 @@ bool continues_a_message(Lines lines) {
   return lines.retreat() && !lines.text().empty() && heads_a_trace(lines.text());
 }
 
+// Nearly all frames in a log are an exception's, or the place that a logger adds to its line.
+bool is_plainly_no_stack(const Lines& frame, DumpStorage& storage) {
+  Lines other = frame;
+  if (!other.retreat()) return true;
+  const std::string_view above = other.text();
+  if (contains(above, "Exception: ") || above.ends_with("Exception")) return true;
+  constexpr int kReach = 4;  // Locks and blank lines may come between two frames.
+  other = frame;
+  for (int i = 0; i < kReach && other.advance(); ++i) {
+    if (ends_like_frame(other.text())) return false;
+  }
+  return !is_frame(frame.text(), storage);
+}
+
 // Makes the line start at its frame.
 bool learn_prefix_of_frame(Lines& lines, DumpStorage& storage) {
   if (is_frame(lines.text(), storage)) return true;
@@ -144,8 +158,7 @@ std::optional<LooseHeader> loose_header_at(const Lines& lines, DumpStorage& stor
 }
 
 std::optional<FirstHeader> find_header_above(Lines frame, std::uint32_t floor, DumpStorage& storage) {
-  Lines above = frame;
-  if (!above.retreat() || contains(above.with_prefix(), "Exception: ")) return std::nullopt;  // Most frames in a log.
+  if (is_plainly_no_stack(frame, storage)) return std::nullopt;
   if (!learn_prefix_of_frame(frame, storage)) return std::nullopt;
   constexpr int kStrayLines = 2;
   std::optional<FirstHeader> first;

@@ -31,6 +31,13 @@ bool ends_visibly(std::string_view line) {
          (ends_like_frame(line) && (contains(line, ") ") || contains(line, " line: ")));
 }
 
+// Most lines of a log start with a time or an address, or are an exception's frames. Of the dialects' lines only hot
+// threads' headers start with two digits.
+bool is_plainly_no_start(std::string_view line) {
+  if (line.starts_with('[')) return true;
+  return line.size() > 1 && is_digit(line[0]) && is_digit(line[1]) ? !line.ends_with('\'') : line.starts_with("at ");
+}
+
 class TextReader {
  public:
   TextReader(std::string_view text, DumpList& list) : lines_(text), dump_(list, lines_) {}
@@ -72,8 +79,9 @@ class TextReader {
   }
 
   bool read_line(std::string_view line) {
-    return continue_dump(line) || start_something(line) || read_header_of_several_lines(line) || read_behind_prefix() ||
-           read_loose_header(line);
+    if (continue_dump(line)) return true;
+    if (!is_plainly_no_start(line) && (start_something(line) || read_header_of_several_lines(line))) return true;
+    return (!line.starts_with("at ") && read_behind_prefix()) || read_loose_header(line);
   }
 
   bool continue_dump(std::string_view line) {
@@ -150,7 +158,8 @@ class TextReader {
       if (read_from(start.find(banner))) return true;
     }
     const std::size_t quote = start.find('"');
-    if (quote == kNowhere) return false;
+    // Every header has an id of some kind, which spares an access log's lines.
+    if (quote == kNowhere || (!contains(line, "d=") && !contains(line, "t@") && !contains(line, "#"))) return false;
     const auto read_header_from = [&](std::size_t at) {
       return at != kNowhere && dialect_of_header(line.substr(at)) != nullptr && read_from(at);
     };
