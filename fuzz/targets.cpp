@@ -59,7 +59,10 @@ void list_threads(const Evidence& evidence) {
   ThreadGrouper grouper({});
   std::vector<GroupedDump> dumps;
   dumps.reserve(evidence.dumps.size());
-  for (const ThreadDump& dump : evidence.dumps) dumps.push_back(grouper.group(dump));
+  for (const ThreadDump& dump : evidence.dumps) {
+    expect(dump.lost_lines <= dump.unread_lines, "a lost line is an unread one");
+    dumps.push_back(grouper.group(dump));
+  }
   expect_inert(text_listing(dumps, true, {}));
   expect_inert(json_listing(dumps));
   expect_inert(folded_listing(dumps, true));

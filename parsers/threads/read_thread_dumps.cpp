@@ -117,6 +117,7 @@ class BestReading {
     }
     if (best_.dumps.empty()) try_text(threads::management_model_as_json(best_.text.view));
     const std::vector<std::uint32_t> numbers = try_reversed();
+    if (best_.dumps.empty()) threads::refuse_invalid_json_dump(file_name_, best_.text.view);
     if (best_.prefix_words > 0 && is_doubtful(best_.dumps)) try_each_source();
     for (ThreadDump& dump : best_.dumps) {
       if (!numbers.empty()) restore_line_numbers(dump, numbers);
@@ -128,7 +129,8 @@ class BestReading {
   void try_text(std::optional<std::string> text) {
     if (!text) return;
     Reading reading = read_as_is(file_name_, Bytes::copy_of(std::move(*text)));
-    if (merit(reading.dumps) > merit(best_.dumps)) best_ = std::move(reading);
+    const auto gain = merit(reading.dumps) <=> merit(best_.dumps);
+    if (gain > 0 || (gain == 0 && !reading.dumps.empty() && is_doubtful(best_.dumps))) best_ = std::move(reading);
   }
 
   // Gives the lines' former numbers if they were reversed.

@@ -287,10 +287,26 @@ TEST_CASE("a dump that lost threads in its middle or at its start says so") {
   CHECK(dump_in(text).is_cut);
 }
 
+TEST_CASE("a shell's prompt below a dump is no cut") {
+  CHECK_FALSE(dump_in(dialect_sample("threadinfo-jdk8.txt") + "ops@app1:~$ ").is_cut);
+  CHECK_FALSE(dump_in(dialect_sample("arthas-table.txt")).is_cut);
+}
+
+TEST_CASE("Thread.dump_to_file's JSON is the same without its line ends, which its shortcut needs") {
+  const std::string text = dialect_sample(GENERATE("jcmd-jdk25.json", "virtual-threads-jdk21.json"));
+  CHECK(describe(dump_in(replaced(text, "\n", ""))) == describe(dump_in(text)));
+  CHECK(describe(dump_in(replaced(text, "\n", "\r\n"))) == describe(dump_in(text)));
+  const std::size_t fault = text.rfind("\"name\"");
+  CHECK_THROWS_WITH(dumps_in(std::string(text).insert(fault, "?")),
+                    ContainsSubstring(fmt::format("byte {}:", fault + 1)));
+}
+
 TEST_CASE("input past a limit is refused or passed over") {
   CHECK_THROWS_WITH(dumps_in("{\"threadDump\":" + std::string(limits::kJsonDepth, '[')),
                     ContainsSubstring("limit of 64"));
   CHECK_THROWS_WITH(dumps_in(R"({"threadDump": {"time": oops, "more": 1}})"), ContainsSubstring("test.txt: byte 25"));
+
+  CHECK_THROWS_WITH(dumps_in(R"({"took": NaN, "threads": [{"state": "RUNNABLE"}]})"), ContainsSubstring("byte 10"));
 
   const std::string huge = "\tat " + std::string(limits::kThreadDumpLineBytes, 'x') + ".run(X.java:1)\n";
   const ThreadDump dump = dump_in(with_line_before(dialect_sample("jstack-jdk8.txt"), "\t- waiting to lock", huge));

@@ -212,7 +212,8 @@ void judge_unknown_form(ThreadDump& dump) {
 }
 
 bool starts_a_thread(const Frame& frame) {
-  return frame.method == "main" || (frame.method == "run" && frame.class_name.ends_with("Thread"));
+  const bool is_thread_class = frame.class_name.ends_with("Thread") || frame.class_name.ends_with("$ReferenceHandler");
+  return frame.method == "main" || (frame.method == "run" && is_thread_class);
 }
 
 }  // namespace dumpsleuth::threads

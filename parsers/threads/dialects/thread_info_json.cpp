@@ -192,6 +192,7 @@ class ThreadInfoListener final : public JsonListener {
     candidate.entry.thread.state = parse_loose_state(before(value, "("));
     candidate.entry.waiting_may_be_timed = parse_state(value) == ThreadState::Unknown;
     candidate.has_unknown_state = candidate.entry.thread.state == ThreadState::Unknown;
+    candidate.is_in_thread_list = candidate.is_in_thread_list || key.starts_with("thread");
     candidate.has_thread_state = !candidate.has_unknown_state && key.starts_with("thread");
     has_thread_info_keys_ = has_thread_info_keys_ || candidate.has_thread_state;
   }
@@ -291,11 +292,12 @@ class ThreadInfoListener final : public JsonListener {
                                      : has_frames && candidate.is_in_thread_list && candidate.lost == 0;
     if (candidate.is_in_deadlock_list && thread.id && !is_thread) deadlocked_ids_.insert(*thread.id);
     if (!is_thread) {
-      if (has_frames && candidate.is_in_thread_list) count_lost_line(dump_);
+      if (has_frames) count_lost_line(dump_);
       if (candidate.has_stack) list_.stacks().take();
       return;
     }
-    if (!candidate.has_name) thread.name = list_.storage().keep(key);  // In a map of threads.
+    if (!candidate.has_name && !contains(key, "hread"))
+      thread.name = list_.storage().keep(key);  // In a map of threads.
     if (candidate.has_unknown_state || (candidate.has_stray_frames && !has_frames)) ++candidate.lost;
     for (; candidate.lost > 0; --candidate.lost) count_lost_line(dump_);
     add_locks_of_any_kind(candidate.held_of_any_kind, thread);

@@ -27,16 +27,20 @@ class JsonWalk final : public nlohmann::json_sax<nlohmann::json> {
 
   // Whatever follows the document is ignored.
   Outcome walk(std::string_view text) {
+    size_ = text.size();
     if (nlohmann::json::sax_parse(text, this, nlohmann::json::input_format_t::json, false)) return Outcome::Whole;
     return depth_ > limits::kJsonDepth ? Outcome::TooDeep : Outcome::Malformed;
   }
+  bool is_cut() const { return error_offset_ > size_; }
   std::size_t error_offset() const { return error_offset_; }
 
   bool null() override { return true; }
   bool boolean(bool flag) override { return value(flag ? "true" : "false"); }
   bool number_integer(number_integer_t number) override { return value(std::to_string(number)); }
   bool number_unsigned(number_unsigned_t number) override { return value(std::to_string(number)); }
-  bool number_float(number_float_t /*number*/, const string_t& text) override { return value(text); }
+  bool number_float(number_float_t /*number*/, const string_t& text) override {
+    return value(text.ends_with(".0") ? before(text, ".") : text);
+  }
   bool string(string_t& text) override { return value(text); }
   bool binary(binary_t& /*bytes*/) override { return true; }
   bool start_array(std::size_t /*size*/) override {
@@ -74,6 +78,7 @@ class JsonWalk final : public nlohmann::json_sax<nlohmann::json> {
 
   JsonListener& listener_;
   std::vector<std::string> keys_{2};  // Two empty ones stand for the keys above the document.
+  std::size_t size_ = 0;
   std::size_t depth_ = 0;
   std::size_t error_offset_ = 0;
 };
@@ -135,11 +140,12 @@ void for_each_document(std::string_view text, const Read& read) {
   }
 }
 
-std::size_t offset_of_fault(std::string_view document) {
+void refuse_if_invalid(const std::string& file_name, std::string_view document, std::size_t offset) {
   JsonListener deaf;
   JsonWalk walk(deaf);
-  walk.walk(document);
-  return walk.error_offset();
+  if (walk.walk(document) != JsonWalk::Outcome::Malformed || walk.is_cut()) return;
+  throw InputError(fmt::format("{}: byte {}", file_name, offset + walk.error_offset()),
+                   "the thread dump is not valid JSON");
 }
 
 // False when it holds no threads.
@@ -159,11 +165,7 @@ bool read_document(std::string_view document, std::size_t offset, DumpList& list
     throw InputError(list.file_name(), fmt::format("JSON nested deeper than the limit of {}", limits::kJsonDepth));
   }
   if (!listener->has_threads()) return false;
-  if (outcome == JsonWalk::Outcome::Malformed &&
-      walk.error_offset() < (condensed ? condensed->size() : document.size())) {
-    throw InputError(fmt::format("{}: byte {}", list.file_name(), offset + offset_of_fault(document)),
-                     "the thread dump is not valid JSON");
-  }
+  if (outcome == JsonWalk::Outcome::Malformed && !walk.is_cut()) refuse_if_invalid(list.file_name(), document, offset);
   dump.is_cut = outcome == JsonWalk::Outcome::Malformed;
   listener->on_end();
   list.add_dump(std::move(dump));
@@ -219,6 +221,13 @@ bool read_json_dumps(std::string_view text, DumpList& list) {
     return read_document(document, offset, list) || !list.empty() || ++others < kOtherDocuments;
   });
   return !list.empty();
+}
+
+void refuse_invalid_json_dump(const std::string& file_name, std::string_view text) {
+  for_each_document(text, [&file_name](std::string_view document, std::size_t offset) {
+    if (contains(document, "\"RUNNABLE\"")) refuse_if_invalid(file_name, document, offset);
+    return false;
+  });
 }
 
 std::optional<JsonStrings> unwrap_json_strings(std::string_view text) {

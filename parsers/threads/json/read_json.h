@@ -16,6 +16,9 @@ bool read_json_dumps(std::string_view text, DumpList& list);
 // text is no such log.
 std::optional<std::string> unwrap_json_log(std::string_view text);
 
+// Throws InputError if the text has the looks of such a document, but a fault comes before its threads.
+void refuse_invalid_json_dump(const std::string& file_name, std::string_view text);
+
 // The strings of several lines in such documents, as one text. Flink sends each thread as a string, and JMX a whole
 // dump. Nothing when there are none.
 struct JsonStrings {

@@ -145,8 +145,9 @@ bool OpenDump::is_entry_finished() {
   if (state_.follows_blank || state_.entry->lock_list != LockList::None) return true;
   if (state_.has_half_line) return false;
   if (state_.dialect->is_loose) {  // No blank line need follow a thread, and stacks may stop at a fixed depth.
-    return state_.distance > 0 || stack().size() == 0 || stack().size() >= state_.deepest_stack ||
-           stack().outermost().method == "run" || stack().outermost().method == "main";
+    if (stack().size() == 0) return state_.entry->thread.state != ThreadState::Blocked;
+    return state_.distance > 0 || stack().size() >= state_.deepest_stack || stack().outermost().method == "run" ||
+           stack().outermost().method == "main";
   }
   return stack().size() > 0 && starts_a_thread(stack().outermost());
 }

@@ -26,8 +26,8 @@ constexpr std::array<std::string_view, 4> kLoggedBanners{"Full thread dump", "Fo
 
 // Whether a line without a line end can be told to be whole. Most others could have lost digits.
 bool ends_visibly(std::string_view line) {
-  return line.ends_with(')') || line.ends_with("None") || line.ends_with("...") || line.ends_with("-----") ||
-         line.starts_with("JNI global ref") || line == kCodeFence ||
+  return line.ends_with(')') || line.ends_with("None") || line.ends_with("RUNNABLE") || line.ends_with("...") ||
+         line.ends_with("-----") || line.starts_with("JNI global ref") || line == kCodeFence ||
          (ends_like_frame(line) && (contains(line, ") ") || contains(line, " line: ")));
 }
 
@@ -57,7 +57,7 @@ class TextReader {
     } else if (line.empty() ? is_whole || dump_.follows_blank() : is_whole && separates_threads(line)) {
       dump_.note_blank_line();
     } else {
-      if (!lines_.has_line_end() && line != kCodeFence) dump_.note_half_line();
+      if (!lines_.has_line_end() && line != kCodeFence && !is_after_the_end(line)) dump_.note_half_line();
       if (is_whole) pass_over(line);
     }
   }
@@ -65,6 +65,16 @@ class TextReader {
   bool read_whole_line(std::string_view line) {
     if (line.size() > limits::kThreadDumpLineBytes) return read_long_header(line);
     return read_plain_frame(line) || read_line(line);
+  }
+
+  // A last line without a line end that is no loss: a shell's prompt, or indentation below a whole stack.
+  bool is_after_the_end(std::string_view line) {
+    const bool is_in_stack = dump_.entry() != nullptr && !dump_.follows_blank() && dump_.distance() == 0;
+    if (line.empty())
+      return is_in_stack && dump_.stack().size() > 0 && dump_.dialect()->is_loose &&
+             starts_a_thread(dump_.stack().outermost());
+    return !is_in_stack && contains(line, "@") && !line.starts_with('"') && !line.starts_with('-') &&
+           (line.ends_with('$') || line.ends_with('#'));
   }
 
   bool separates_threads(std::string_view line) const {
