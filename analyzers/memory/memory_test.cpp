@@ -143,6 +143,20 @@ TEST_CASE("memory: the leaking collection comes first, named by the field that k
   CHECK(links->retained.bytes == 200 * (24 + 120));
 }
 
+TEST_CASE("memory: a long array is read piece by piece") {
+  ToyHeap dump;
+  std::vector<ObjectId> slots(2 * HeapPart::kLongArray + 5);
+  const ObjectId inner = dump.list_of(dump.items(100, 20'000));
+  slots.front() = slots[HeapPart::kLongArray] = dump.buffer(8);
+  slots.back() = inner;
+  dump.add_root(dump.add_array(slots));
+  const Retention retention = find_retention(*dump.open(), 10);
+
+  CHECK(retention.objects.at(0).retained.objects >= 204);
+  CHECK(retention.accumulations.at(0).retainer.object.id == inner);
+  CHECK(vias_of(retention.accumulations.at(0).path) == std::vector<std::string>{"JNI global", "[131076]"});
+}
+
 TEST_CASE("memory: paths are strong where they can be") {
   ToyHeap dump;
   const ObjectId both = dump.buffer(1);

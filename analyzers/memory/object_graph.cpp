@@ -16,76 +16,149 @@ namespace {
 
 constexpr std::string_view kGraphJob = "Finding what keeps memory";
 
+// Each instance has an edge to its class unless that is a root. A class that is never unloaded is as good as one, which
+// saves a third of the edges when it has very many instances.
+std::vector<GcRoot> roots_of(const Heap& heap) {
+  constexpr std::uint64_t kManyInstances = 100'000;
+  std::vector<GcRoot> roots = heap.contents()->roots();
+  const std::vector<ClassTotal> totals = heap.contents()->class_totals();
+  for (const HeapClass* type : heap.classes()) {
+    if (totals[type->index].instances < kManyInstances) continue;
+    const JavaObject loader(heap, heap.contents()->origin_of(*type).loader);
+    if (!loader || loader.class_name().ends_with("$AppClassLoader") ||
+        loader.class_name().find(".boot.loader.") != std::string_view::npos) {
+      roots.push_back({type->id, GcRoot::Kind::SystemClass});
+    }
+  }
+  return roots;
+}
+
 }  // namespace
+
+// A graph that is being filled. At first only the root has edges.
+struct ObjectGraph::Draft {
+  Draft(const ObjectGraph& objects, Locals locals)
+      : graph{LargeArray<Graph::Cursor>(objects.numbers_.count() + 1), LargeArray<Graph::Edge>(objects.most_edges_)} {
+    std::vector<Node> root_nodes;
+    for (const GcRoot& root : objects.roots_) {
+      const bool is_threads_own = root.thread != 0 && objects.numbers_.node(root.thread) != ObjectNumbers::kNone;
+      const Node node = objects.numbers_.node(root.object);
+      if (!is_threads_own && node != ObjectNumbers::kNone) root_nodes.push_back(node);
+    }
+    for (const Node node : root_nodes) graph.edges[edge_count++] = {node, 0, 0};
+    if (!root_nodes.empty()) {
+      graph.edges[edge_count - 1].is_last = 1;
+      graph.first_edge[Graph::kRoot] = Graph::kListed;
+    }
+    by_class = objects.class_edges(root_nodes, locals);
+  }
+
+  Graph graph;
+  std::atomic<std::size_t> edge_count = 0;
+  std::vector<ClassEdges> by_class;
+};
 
 // Turns the parts that one thread reads into edges.
 class alignas(64) ObjectGraph::EdgeReader {
  public:
-  EdgeReader(const ObjectGraph& objects, std::span<const ClassEdges> by_class, Graph& graph,
-             std::atomic<std::size_t>& edge_count)
-      : objects_(objects), by_class_(by_class), graph_(graph), edge_count_(edge_count) {}
+  EdgeReader(const ObjectGraph& objects, Draft& draft) : objects_(objects), draft_(draft), numbers_(objects.numbers_) {}
 
   void read(const HeapPart& part) {
-    // In a loop of their own, many look-ups wait for memory at once.
-    targets_.resize(part.references.size());
-    std::transform(part.references.begin(), part.references.end(), targets_.begin(),
-                   [&numbers = objects_.numbers_](ObjectId id) { return numbers.node(id); });
-    edges_.clear();
+    look_up(part.references);
+    edges_.resize(std::max(edges_.size(), targets_.size() + part.objects.size()));
+    edge_count_ = 0;
     starts_.clear();
     std::span<const Node> targets = targets_;
     for (const HeapPart::Object& object : part.objects) {
       add(object, targets.first(object.reference_count));
       targets = targets.subspan(object.reference_count);
     }
-    const std::size_t base = edge_count_.fetch_add(edges_.size());
-    if (base + edges_.size() > graph_.edges.size()) objects_.refuse_size();
-    std::copy(edges_.begin(), edges_.end(), graph_.edges.begin() + base);
+    const std::size_t base = claim(edge_count_);
+    std::copy_n(edges_.begin(), edge_count_, draft_.graph.edges.begin() + base);
     for (const auto& [node, start] : starts_) set_first_edge(node, Graph::kListed + base + start);
   }
 
+  // After `read`, which gave it only the edge to its class.
+  void read_long_array(const HeapPart::Object& array) {
+    const std::size_t base = claim(std::size_t{array.reference_count} + 1);
+    std::size_t end = base;
+    std::vector<ObjectId> elements;
+    for (std::size_t first = 0; first < array.reference_count; first += HeapPart::kLongArray) {
+      objects_.heap_.contents()->read_elements(array.id, first, elements);
+      look_up(elements);
+      for (const Node to : targets_) {
+        if (to != ObjectNumbers::kNone && end < base + array.reference_count) draft_.graph.edges[end++] = {to, 0, 0};
+      }
+    }
+    if (const Node type = draft_.by_class[array.class_index].to_class) draft_.graph.edges[end++] = {type, 0, 0};
+    if (end == base) return;
+    draft_.graph.edges[end - 1].is_last = 1;
+    set_first_edge(numbers_.node(array.id), Graph::kListed + base);
+  }
+
  private:
-  void add(const HeapPart::Object& object, std::span<const Node> targets) {
-    const ObjectNumbers& numbers = objects_.numbers_;
-    const ClassEdges of_class = by_class_[std::min<std::size_t>(object.class_index, by_class_.size() - 1)];
-    const std::size_t start = edges_.size();
-    Node referent = of_class.has_referent ? numbers.node(JavaObject(objects_.heap_, object.id)["referent"].id()) : 0;
+  // In a loop of their own, many look-ups wait for memory at once.
+  void look_up(std::span<const ObjectId> ids) {
+    ObjectNumbers::Finder numbers(objects_.numbers_);
+    targets_.resize(ids.size());
+    for (std::size_t at = 0; at < ids.size(); ++at) targets_[at] = numbers.node(ids[at]);
+  }
+
+  std::size_t claim(std::size_t count) {
+    const std::size_t base = draft_.edge_count.fetch_add(count);
+    if (base + count > draft_.graph.edges.size()) objects_.refuse_size();
+    return base;
+  }
+
+  [[gnu::always_inline]] void add(const HeapPart::Object& object, std::span<const Node> targets) {
+    const ClassEdges of_class = draft_.by_class[std::min<std::size_t>(object.class_index, draft_.by_class.size() - 1)];
+    const std::size_t start = edge_count_;
+    Node referent = of_class.has_referent ? referent_of(object.id) : ObjectNumbers::kNone;
     for (const Node target : targets) {
       append(target, target == referent);
-      if (target == referent) referent = 0;  // Another field may hold it strongly.
+      if (target == referent) referent = ObjectNumbers::kNone;  // Another field may hold it strongly.
     }
-    if (of_class.has_locals) {
-      for (const ObjectId local : objects_.locals_of(object.id)) append(numbers.node(local), false);
-    }
+    if (of_class.has_locals) append_locals(object.id);
     append(of_class.to_class, false);
-    if (edges_.size() == start) return;
-    if (edges_.size() == start + 1 && edges_.back().is_weak == 0) {
-      set_first_edge(numbers.node(object.id), edges_.back().to);
-      edges_.pop_back();
+    if (edge_count_ == start) return;
+    if (edge_count_ == start + 1 && edges_[start].is_weak == 0) {
+      set_first_edge(numbers_.node(object.id), edges_[--edge_count_].to);
     } else {
-      edges_.back().is_last = 1;
-      starts_.emplace_back(numbers.node(object.id), start);
+      edges_[edge_count_ - 1].is_last = 1;
+      starts_.emplace_back(numbers_.node(object.id), start);
     }
   }
 
+  [[gnu::noinline]] Node referent_of(ObjectId reference) const {
+    return objects_.numbers_.node(JavaObject(objects_.heap_, reference)["referent"].id());
+  }
+
+  [[gnu::noinline]] void append_locals(ObjectId thread) {
+    const std::span<const ObjectId> locals = objects_.locals_of(thread);
+    edges_.resize(edges_.size() + locals.size());
+    for (const ObjectId local : locals) append(objects_.numbers_.node(local), false);
+  }
+
   void append(Node to, bool is_weak) {
-    if (to != ObjectNumbers::kNone) edges_.push_back({to, is_weak, 0});
+    edges_[edge_count_] = {to, is_weak, 0};
+    edge_count_ += to != ObjectNumbers::kNone ? 1 : 0;
   }
 
   // Atomic, for objects that a damaged dump has twice.
   void set_first_edge(Node node, Graph::Cursor edge) {
-    std::atomic_ref(graph_.first_edge[node]).store(edge, std::memory_order_relaxed);
+    std::atomic_ref(draft_.graph.first_edge[node]).store(edge, std::memory_order_relaxed);
   }
 
   const ObjectGraph& objects_;
-  std::span<const ClassEdges> by_class_;
-  Graph& graph_;
-  std::atomic<std::size_t>& edge_count_;
+  Draft& draft_;
+  ObjectNumbers::Finder numbers_;
   std::vector<Node> targets_;
-  std::vector<Graph::Edge> edges_;
+  std::vector<Graph::Edge> edges_;  // With room for all of a part's.
+  std::size_t edge_count_ = 0;
   std::vector<std::pair<Node, std::uint32_t>> starts_;
 };
 
-ObjectGraph::ObjectGraph(const Heap& heap) : heap_(heap), roots_(heap.contents()->roots()) {
+ObjectGraph::ObjectGraph(const Heap& heap) : heap_(heap), roots_(roots_of(heap)) {
   for (const GcRoot& root : roots_) {
     if (root.thread != 0) locals_by_thread_[root.thread].push_back(root.object);
   }
@@ -153,22 +226,40 @@ std::vector<ObjectGraph::ClassEdges> ObjectGraph::class_edges(std::span<const No
 }
 
 Graph ObjectGraph::read_edges(Locals locals) const {
-  Graph graph{LargeArray<Graph::Cursor>(numbers_.count() + 1), LargeArray<Graph::Edge>(most_edges_)};
-  std::vector<Node> root_nodes;
-  for (const GcRoot& root : roots_) {
-    const bool is_threads_own = root.thread != 0 && numbers_.node(root.thread) != ObjectNumbers::kNone;
-    const Node node = numbers_.node(root.object);
-    if (!is_threads_own && node != ObjectNumbers::kNone) root_nodes.push_back(node);
-  }
-  for (std::size_t at = 0; at < root_nodes.size(); ++at)
-    graph.edges[at] = {root_nodes[at], 0, at + 1 == root_nodes.size()};
-  graph.first_edge[Graph::kRoot] = root_nodes.empty() ? Graph::kNoEdge : Graph::kListed;
+  Draft draft(*this, locals);
+  std::vector<EdgeReader> readers(worker_count(), EdgeReader(*this, draft));
+  for_each_part(true, [&](const HeapPart& part, std::size_t worker) {
+    readers[worker].read(part);
+    for (const HeapPart::Object& array : part.long_arrays) readers[worker].read_long_array(array);
+  });
+  return std::move(draft.graph);
+}
 
-  const std::vector<ClassEdges> by_class = class_edges(root_nodes, locals);
-  std::atomic<std::size_t> edge_count = root_nodes.size();
-  std::vector<EdgeReader> readers(worker_count(), EdgeReader(*this, by_class, graph, edge_count));
-  for_each_part(true, [&](const HeapPart& part, std::size_t worker) { readers[worker].read(part); });
-  return graph;
+std::optional<Graph> ObjectGraph::read_edges_outside(std::span<const ObjectId> closed) const {
+  const std::size_t most = std::max<std::size_t>(numbers_.count() / 32, 10'000);
+  if (!heap_.contents()->is_whole_heap()) return std::nullopt;
+  Draft draft(*this, Locals::Included);
+  EdgeReader reader(*this, draft);
+  Flags is_seen(draft.graph.node_count());
+  for (const ObjectId object : closed) is_seen.set(numbers_.node(object));
+  HeapPart part;
+  std::size_t count = 0;
+  for (std::vector<Node> level{Graph::kRoot}; !level.empty();) {
+    std::vector<ObjectId> ids;
+    for (const Node from : std::exchange(level, {})) {
+      for (auto at = draft.graph.first_edge[from]; at != Graph::kNoEdge; at = draft.graph.edge_after(at)) {
+        const Node to = draft.graph.edge(at).to;
+        if (is_seen[to]) continue;
+        if (++count > most) return std::nullopt;
+        is_seen.set(to);
+        level.push_back(to);
+        ids.push_back(numbers_.object(to));
+      }
+    }
+    heap_.contents()->read_objects(ids, part);
+    reader.read(part);
+  }
+  return std::move(draft.graph);
 }
 
 std::vector<ObjectId> ObjectGraph::objects_at(std::span<const std::uint32_t> wanted,

@@ -28,6 +28,9 @@ class ObjectGraph {
 
   // Costs a pass over the heap. The edges are the larger part, so they are kept only while they are needed.
   Graph read_edges(Locals locals = Locals::Included) const;
+  // Only the edges that are reached without passing through `closed` or a long array, which takes no pass. Nothing when
+  // they are more than a small part of the heap.
+  std::optional<Graph> read_edges_outside(std::span<const ObjectId> closed) const;
 
   // Calls `visit` on every part of the heap, from several threads. `worker` is as in parallel_for.
   void for_each_part(bool with_references, const std::function<void(const HeapPart&, std::size_t worker)>& visit) const;
@@ -42,6 +45,7 @@ class ObjectGraph {
     bool has_referent = false;
     bool has_locals = false;
   };
+  struct Draft;
   class EdgeReader;
 
   std::vector<ClassEdges> class_edges(std::span<const Node> root_nodes, Locals locals) const;

@@ -26,13 +26,9 @@ class ObjectNumbers {
 
   std::size_t count() const { return count_; }
   ObjectId object(Node node) const;
-  Node node(ObjectId id) const {
-    Block* const* block = by_key_.find(key_of(id));
-    if (block == nullptr) return kNone;
-    const Group& group = (*block)->groups[group_of(id)];
-    const std::uint32_t bit = bit_of(id);
-    return (group.present & bit) != 0 ? group.first + count_bits(group.present & (bit - 1)) : kNone;
-  }
+  Node node(ObjectId id) const { return node_in(by_key_.value_or(key_of(id), nullptr), id); }
+
+  class Finder;
 
  private:
   static constexpr std::size_t kGroupWords = 32;
@@ -53,6 +49,12 @@ class ObjectNumbers {
   static std::size_t group_of(ObjectId id) { return word_of(id) % kBlockWords / kGroupWords; }
   static std::uint32_t bit_of(ObjectId id) { return std::uint32_t{1} << word_of(id) % kGroupWords; }
 
+  [[gnu::always_inline]] static Node node_in(const Block* block, ObjectId id) {
+    if (block == nullptr) return kNone;
+    const Group& group = block->groups[group_of(id)];
+    const std::uint32_t bit = bit_of(id);
+    return (group.present & bit) != 0 ? group.first + count_bits(group.present & (bit - 1)) : kNone;
+  }
   Block* block_with(std::uint64_t key);
 
   std::vector<LargeArray<Block>> blocks_;
@@ -61,6 +63,25 @@ class ObjectNumbers {
   IdMap<Block*> by_key_;
   std::vector<Block*> in_order_;
   std::size_t count_ = 0;
+};
+
+// Looks up many objects that mostly lie near each other.
+class ObjectNumbers::Finder {
+ public:
+  explicit Finder(const ObjectNumbers& numbers) : numbers_(numbers) {}
+
+  [[gnu::always_inline]] Node node(ObjectId id) {
+    if (key_of(id) != key_) {
+      key_ = key_of(id);
+      block_ = numbers_.by_key_.value_or(key_, nullptr);
+    }
+    return node_in(block_, id);
+  }
+
+ private:
+  const ObjectNumbers& numbers_;
+  std::uint64_t key_ = 0;
+  const Block* block_ = nullptr;
 };
 
 }  // namespace dumpsleuth

@@ -19,9 +19,9 @@ struct Arrival {
 // Breadth first. A later run, with more kinds of edge, goes on from all that the earlier ones reached.
 class PathSearch {
  public:
-  PathSearch(const ObjectGraph& objects, std::span<const ObjectId> targets)
+  PathSearch(const ObjectGraph& objects, Graph graph, std::span<const ObjectId> targets)
       : objects_(objects),
-        graph_(objects.read_edges()),
+        graph_(std::move(graph)),
         before_(graph_.node_count()),
         queue_(graph_.node_count()),
         is_target_(graph_.node_count()),
@@ -106,7 +106,7 @@ std::optional<std::string> reference_name(const ObjectGraph& objects, ObjectId f
 }
 
 std::vector<RootPath> shortest_paths(const ObjectGraph& objects, std::span<const ObjectId> targets, std::size_t most) {
-  PathSearch search(objects, targets);
+  PathSearch search(objects, objects.read_edges(), targets);
   std::vector<RootPath> paths;
   std::set<std::pair<Node, Node>> last_edges;
   const auto arrive = [&](const Arrival& arrival) {
@@ -121,16 +121,22 @@ std::vector<RootPath> shortest_paths(const ObjectGraph& objects, std::span<const
 std::vector<RootPath> path_to_each(const ObjectGraph& objects, std::span<const ObjectId> targets) {
   std::vector<RootPath> paths(targets.size());
   if (targets.empty()) return paths;
-  PathSearch search(objects, targets);
   std::unordered_map<Node, RootPath*> missing;
   for (std::size_t at = 0; at < targets.size(); ++at) missing.emplace(objects.numbers().node(targets[at]), &paths[at]);
-  const auto arrive = [&](const Arrival& arrival) {
-    if (const auto entry = missing.extract(arrival.to)) *entry.mapped() = search.path(arrival);
-    return !missing.empty();
+  const auto search_in = [&](Graph graph, std::initializer_list<Edges> rounds) {
+    PathSearch search(objects, std::move(graph), targets);
+    const auto arrive = [&](const Arrival& arrival) {
+      if (const auto entry = missing.extract(arrival.to)) *entry.mapped() = search.path(arrival);
+      return !missing.empty();
+    };
+    for (const Edges allowed : rounds) {
+      if (!missing.empty()) search.run(allowed, true, arrive);
+    }
   };
-  for (const Edges allowed : {Edges::StrongButNoLocals, Edges::Strong, Edges::All}) {
-    if (!missing.empty()) search.run(allowed, true, arrive);
-  }
+  // Most of a heap is inside the targets, and the way to them seldom leads through that.
+  if (auto outside = objects.read_edges_outside(targets))
+    search_in(std::move(*outside), {Edges::StrongButNoLocals, Edges::Strong});
+  if (!missing.empty()) search_in(objects.read_edges(), {Edges::StrongButNoLocals, Edges::Strong, Edges::All});
   return paths;
 }
 

@@ -23,12 +23,17 @@ struct OwnerChange {
   }
 };
 
+// A thread of the heap or of a thread dump.
+struct MemoryThread {
+  std::string name;
+  std::optional<std::int64_t> id;
+  ObjectId object = 0;  // When it is the heap that shows this.
+  Stack stack;
+};
+
 // A thread that has run out of memory, or that waits for some to be freed.
 struct FailedAllocation {
-  std::string thread_name;
-  std::optional<std::int64_t> thread_id;
-  ObjectId thread = 0;  // When it is the heap that shows this.
-  Stack stack;
+  MemoryThread thread;
   MemoryKind kind = MemoryKind::Unknown;
   bool has_thrown = true;
 };
@@ -67,7 +72,8 @@ struct MemoryTrouble {
   std::optional<OwnerChange> growth;  // Of that owner.
   std::optional<std::int64_t> growth_ms;
   std::size_t heaps = 0;
-  Stack finalizer;  // The finalizer thread's, for that kind.
+  std::optional<MemoryThread> user;    // The thread of the owner's `used_at`.
+  std::vector<MemoryThread> culprits;  // Those whose own doing it is, which the one that threw seldom is.
 };
 
 struct MemoryDiagnosis {

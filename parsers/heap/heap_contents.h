@@ -56,8 +56,17 @@ struct HeapPart {
     std::uint32_t class_index = kNoClass;
     std::uint32_t reference_count = 0;  // When references are not asked for, the most that it can have.
   };
+  // An array of more elements is among `objects` with no references. Those are read piece by piece.
+  static constexpr std::uint32_t kLongArray = 1 << 16;
   std::vector<Object> objects;
+  std::vector<Object> long_arrays;   // Only when references are asked for. `reference_count` is the length.
   std::vector<ObjectId> references;  // The first object's, then the second's, and so on.
+
+  void clear() {
+    objects.clear();
+    long_arrays.clear();
+    references.clear();
+  }
 };
 
 // Who defined a class. Zero for the boot loader, and when unknown.
@@ -99,6 +108,10 @@ class HeapContents {
   virtual std::size_t part_count() const = 0;
   // Replaces the content of `out`, whose `references` stay empty unless asked for.
   virtual void read_part(std::size_t part, bool with_references, HeapPart& out) const = 0;
+  // The same for some objects of a whole heap, with their references.
+  virtual void read_objects(std::span<const ObjectId> /*objects*/, HeapPart& /*out*/) const {}
+  // Replaces `out` with the non-null ones among kLongArray elements of a long array.
+  virtual void read_elements(ObjectId /*array*/, std::size_t /*first*/, std::vector<ObjectId>& /*out*/) const {}
 };
 
 }  // namespace dumpsleuth

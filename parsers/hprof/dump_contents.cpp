@@ -87,43 +87,73 @@ std::string_view DumpContents::bytes_of(ObjectId array) const {
   return record && record->tag == Tag::PrimitiveArray ? record->body : std::string_view();
 }
 
-void DumpContents::read_part(std::size_t part, bool with_references, HeapPart& out) const {
-  out.objects.clear();
-  out.references.clear();
-  if (part == heap_.scan.chunks.size()) return read_classes(with_references, out);
+inline void DumpContents::read_object(const Record& record, bool with_references, HeapPart& out) const {
+  const ClassLayout* type = heap_.classes.of(record);
+  if (type == nullptr) return;
+  std::uint32_t count = record.tag == Tag::ObjectArray ? record.length : type->reference_offsets.size();
+  if (with_references && count > HeapPart::kLongArray && record.tag == Tag::ObjectArray) {
+    out.long_arrays.push_back({record.id, 0, type->index, std::exchange(count, 0)});
+  } else if (with_references && count > 0) {
+    count = 0;
+    heap_.for_each_reference(record, [&](ObjectId target, std::size_t) {
+      out.references.push_back(target);
+      ++count;
+      return true;
+    });
+  }
+  // Field by field: a temporary would be written in small pieces and read in large ones, which stalls the processor.
+  HeapPart::Object& object = out.objects.emplace_back();
+  object.id = record.id;
+  object.shallow_bytes = sizes_.of(record, *type);
+  object.class_index = type->index;
+  object.reference_count = count;
+}
 
+void DumpContents::read_part(std::size_t part, bool with_references, HeapPart& out) const {
+  out.clear();
+  if (part == heap_.scan.chunks.size()) return read_classes(with_references, out);
   walk(heap_.dump, heap_.scan.chunks[part].extent, [&](const Record& record) {
-    const ClassLayout* type = record.is_instance_or_array() ? heap_.classes.of(record) : nullptr;
-    if (type == nullptr) return true;
-    std::uint32_t count = record.tag == Tag::ObjectArray ? record.length : type->reference_offsets.size();
-    if (with_references && count > 0) {
-      count = 0;
-      heap_.for_each_reference(record, [&](ObjectId target, std::size_t) {
-        out.references.push_back(target);
-        ++count;
-        return true;
-      });
-    }
-    // Field by field: a temporary would be written in small pieces and read in large ones, which stalls the processor.
-    HeapPart::Object& object = out.objects.emplace_back();
-    object.id = record.id;
-    object.shallow_bytes = sizes_.of(record, *type);
-    object.class_index = type->index;
-    object.reference_count = count;
+    if (record.is_instance_or_array()) read_object(record, with_references, out);
     return true;
   });
 }
 
+void DumpContents::read_objects(std::span<const ObjectId> objects, HeapPart& out) const {
+  out.clear();
+  for (const ObjectId id : objects) {
+    if (const ClassLayout* type = heap_.classes.with_id(id)) {
+      read_class(*type, true, out);
+    } else if (const std::optional<Record> record = heap_.find(id)) {
+      read_object(*record, true, out);
+    }
+  }
+}
+
+void DumpContents::read_elements(ObjectId array, std::size_t first, std::vector<ObjectId>& out) const {
+  out.clear();
+  const std::optional<Record> record = heap_.find(array);
+  if (!record) return;
+  Cursor in = record->read_body().skip(first * record->id_size);
+  for (std::size_t done = 0; done < HeapPart::kLongArray && in.left() > 0; ++done) {
+    if (const ObjectId target = in.id(); target != 0) out.push_back(target);
+  }
+}
+
 void DumpContents::read_classes(bool with_references, HeapPart& out) const {
   for (const HeapClass* listed : heap_.classes.all()) {
-    if (!is_address(listed->id)) continue;
-    const ClassLayout& type = heap_.classes[listed->index];
-    const std::vector<Reference> links = links_of(type);
-    for (const Reference& link : std::span(links).first(with_references ? links.size() : 0))
-      out.references.push_back(link.to);
-    out.objects.push_back(
-        {type.id, sizes_.of_class(type), heap_.classes.class_class().index, static_cast<std::uint32_t>(links.size())});
+    if (is_address(listed->id)) read_class(heap_.classes[listed->index], with_references, out);
   }
+}
+
+void DumpContents::read_class(const ClassLayout& type, bool with_references, HeapPart& out) const {
+  std::size_t count = type.statics.size() + type.attachments.size() + 1;
+  if (with_references) {
+    const std::vector<Reference> links = links_of(type);
+    for (const Reference& link : links) out.references.push_back(link.to);
+    count = links.size();
+  }
+  out.objects.push_back(
+      {type.id, sizes_.of_class(type), heap_.classes.class_class().index, static_cast<std::uint32_t>(count)});
 }
 
 }  // namespace dumpsleuth::hprof

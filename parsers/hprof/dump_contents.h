@@ -24,9 +24,13 @@ class DumpContents : public HeapContents {
   // A part for each chunk, and a last one for the Class objects.
   std::size_t part_count() const override { return heap_.scan.chunks.size() + 1; }
   void read_part(std::size_t part, bool with_references, HeapPart& out) const override;
+  void read_objects(std::span<const ObjectId> objects, HeapPart& out) const override;
+  void read_elements(ObjectId array, std::size_t first, std::vector<ObjectId>& out) const override;
 
  private:
   void read_classes(bool with_references, HeapPart& out) const;
+  void read_class(const ClassLayout& type, bool with_references, HeapPart& out) const;
+  void read_object(const Record& record, bool with_references, HeapPart& out) const;
 
   const IndexedDump& heap_;
   const Progress& progress_;

@@ -46,10 +46,7 @@ void add_merged_paths(HeapPage& page, const MergedPaths& merged, std::uint64_t i
               fmt::format("{} ({}), such as {:#x}:", with_commas(count), share_text(count, merged.strongly_reachable),
                           example),
               Ink::Cyan);
-    for (const KeepingStep& step : path) {
-      page.line(2, fmt::format("{}{}{}", step.via.empty() ? "" : step.via + " -> ", step.is_class ? "class " : "",
-                               step.class_name));
-    }
+    for (const std::string& line : path_lines(path)) page.line(2, line);
     left -= count;
   }
   if (left > 0) page.line(1, fmt::format("... {} in other ways; {}", with_commas(left), kHowToSeeMore), Ink::Dim);

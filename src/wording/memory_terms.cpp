@@ -63,4 +63,13 @@ std::string path_text(std::span<const KeepingStep> path) {
   return text;
 }
 
+std::vector<std::string> path_lines(std::span<const KeepingStep> path) {
+  std::vector<std::string> lines;
+  for (const KeepingStep& step : path) {
+    lines.push_back(fmt::format("{}{}{}", step.via.empty() ? "" : step.via + " -> ", step.is_class ? "class " : "",
+                                step.class_name));
+  }
+  return lines;
+}
+
 }  // namespace dumpsleuth

@@ -19,5 +19,7 @@ std::string short_class_name(std::string_view class_name);
 std::string keeper_name(const Keeper& keeper);
 // "class Shop -> static CARTS (HashMap) -> table (HashMap$Node[])". The middle of a long path is left out.
 std::string path_text(std::span<const KeepingStep> path);
+// The same in full, a line for each step.
+std::vector<std::string> path_lines(std::span<const KeepingStep> path);
 
 }  // namespace dumpsleuth

@@ -26,6 +26,7 @@ class Crowds::Folder {
     const CrowdIndex index =
         shape.represents != nullptr ? statics_of(*shape.represents) : crowd_for(keeper, parent, shape);
     Crowd& crowd = crowds_[index];
+    crowd.is_chain = crowd.is_chain || index == parent;
     crowd.own += shape.amount;
     const std::uint64_t weight = shape.amount.bytes + shape.amount.native_bytes;
     const std::uint64_t total = crowd.own.bytes + crowd.own.native_bytes;
@@ -78,7 +79,9 @@ class Crowds::Folder {
   // are told apart as its first and its second.
   CrowdIndex crowd_for(KeeperTree::Rank keeper, CrowdIndex parent, const Shape& shape) {
     ClassFacts& facts = facts_of(shape.type);
-    if (keys_[parent].name == facts.name && !facts.is_array) return parent;
+    // An array in an array is a row of a table, but a third one makes them the chunks of a queue.
+    const bool is_link = !facts.is_array || keys_[crowds_[parent].parent].name == facts.name;
+    if (keys_[parent].name == facts.name && is_link) return parent;
     std::uint32_t occurrence = 0;
     if (!keys_[parent].mixes_fields) {
       facts.kept_by_last = std::exchange(facts.last_keeper, keeper) == keeper ? facts.kept_by_last + 1 : 0;

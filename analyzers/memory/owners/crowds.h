@@ -15,6 +15,7 @@ struct Crowd {
   CrowdIndex parent = 0;  // Lower than the crowd's own index.
   const HeapClass* type = nullptr;
   bool is_statics = false;  // Then `type` is the class that its Class objects stand for.
+  bool is_chain = false;    // Some of its objects keep others of them.
   Amount own;
   Amount kept;  // With the crowds below it.
   KeeperTree::Rank sample = 0;

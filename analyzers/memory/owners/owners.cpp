@@ -30,6 +30,16 @@ std::vector<ClassShare> entry_classes_of(const Crowds& crowds, const Authors& au
   std::vector<CrowdIndex> way;
   for (CrowdIndex at = pile.end; at >= pile.entries && at != Crowds::kRoot; at = crowds[at].parent)
     way.insert(way.begin(), at);
+  // A map's keys may take more than its values, and say less.
+  const auto is_jdks = [&](CrowdIndex index) {
+    return is_wrapping(crowds[index]) || authors.of(crowds[index].type->name) == Author::Jdk;
+  };
+  const auto is_value = [&](CrowdIndex index) {
+    return !is_jdks(index) && crowds[index].own.objects * 10 >= pile.entry_count * 9;
+  };
+  const auto value = std::ranges::find_if(pile.members, is_value);
+  if (std::ranges::all_of(way, is_jdks) && value != pile.members.end()) way = {*value};
+
   for (const Author wanted : {Author::Application, Author::Library, Author::Jdk}) {
     std::vector<ClassShare> classes;
     for (const CrowdIndex index : way) {

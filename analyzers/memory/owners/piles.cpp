@@ -57,16 +57,17 @@ class Spine {
     return steps_.size() - 1;
   }
 
-  // Whether the outer objects are only the segments of one container.
+  // Whether the outer objects are only the segments or chunks of one container.
   bool is_partition(std::size_t outer, std::size_t inner) const {
     const HeapClass* type = crowds_[steps_[outer]].type;
     const auto is_table = [&](CrowdIndex between) {
       const Crowd& crowd = crowds_[between];
       return crowd.is_array() || (crowd.type != nullptr && crowd.type->name.ends_with(".AtomicReferenceArray"));
     };
+    if (type == nullptr || !std::all_of(steps_.begin() + outer + 1, steps_.begin() + inner, is_table)) return false;
+    if (crowds_[steps_[outer]].is_array()) return crowds_[steps_[outer]].is_chain;
     // A map's node has its value in the same way, but is the JDK's.
-    return type != nullptr && !is_jdk_class(type->name) && type->name.find('$') != std::string::npos &&
-           std::all_of(steps_.begin() + outer + 1, steps_.begin() + inner, is_table);
+    return is_table(steps_[outer]) || (!is_jdk_class(type->name) && type->name.find('$') != std::string::npos);
   }
 
   const Crowds& crowds_;
@@ -110,7 +111,7 @@ std::uint64_t count_entries(const Crowds& crowds, CrowdIndex entries) {
   const Crowd& first = crowds[entries];
   if (first.sample_is_most) return 1;
   const bool is_in_array = crowds[first.parent].is_array();
-  if (!is_in_array && !is_collection_part(crowds[first.parent].type)) return first.own.objects;
+  if (!is_in_array && !first.is_chain) return first.own.objects;
   std::uint64_t count = 0;
   for (CrowdIndex index = std::max(first.parent + 1, Crowds::kFirstStrong); index < crowds.size(); ++index) {
     const Crowd& other = crowds[index];

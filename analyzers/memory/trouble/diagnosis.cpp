@@ -54,6 +54,7 @@ std::optional<MemoryTrouble> judge_symptoms(MemoryTrouble trouble) {
     constexpr std::array kByKind{Trouble::FullHeap,     Trouble::FullHeap,     Trouble::LargeAllocation,
                                  Trouble::DirectMemory, Trouble::ClassLoaders, Trouble::NativeThreads};
     trouble.kind = kByKind[static_cast<std::size_t>(trouble.failures.front().kind)];
+    if (trouble.kind == Trouble::LargeAllocation) trouble.culprits = {trouble.failures.front().thread};
     if (trouble.kind != Trouble::FullHeap) trouble.used_bytes = trouble.max_bytes = std::nullopt;
     return trouble;
   }
@@ -124,7 +125,7 @@ class HeapJudge {
   bool has_room() const { return fill().value_or(1) < kRoomy; }
 
   bool is_throwers(const MemoryOwner& owner) const {
-    return thrower() != nullptr && owner.used_at && owner.used_at->thread == thrower()->thread;
+    return thrower() != nullptr && owner.used_at && owner.used_at->thread == thrower()->thread.object;
   }
 
   bool conclude(Trouble kind, bool is_error, const MemoryOwner* owner = nullptr) {
@@ -132,7 +133,19 @@ class HeapJudge {
     trouble_.is_error = is_error;
     if (owner != nullptr) trouble_.owner = *owner;
     if (owner != nullptr && growth_ && growth_->after.keeper == owner->keeper) trouble_.growth = growth_;
+    for (const HeapThread& thread : owner != nullptr ? heap_.threads() : std::span<const HeapThread>()) {
+      if (owner->used_at && owner->used_at->thread == thread.object) trouble_.user = memory_thread(heap_, thread);
+      if (is_keeping(*owner, thread.object)) trouble_.culprits.push_back(memory_thread(heap_, thread));
+    }
     return true;
+  }
+
+  // A thread that has a service in a local is not to blame for it, unless it also filled it.
+  bool is_keeping(const MemoryOwner& owner, ObjectId thread) const {
+    if (std::ranges::find(owner.threads, thread) == owner.threads.end()) return false;
+    const bool is_by_local = owner.path.size() > 1 && owner.path[1].via == "<local>";
+    return owner.keeper.kind == Keeper::Kind::Local ||
+           (is_by_local && is_throwers(owner) && owner.used_at->thread == thread);
   }
 
   const MemoryOwner* owner_of_direct_memory() const {
@@ -145,9 +158,9 @@ class HeapJudge {
     const MemoryOwner* owner = owner_of_direct_memory();
     const bool is_kept = most > 0 && part_of(account_.live_native_bytes, most) >= kTight;
     const bool has_failed = wanted_ == MemoryKind::Direct && (thrower() != nullptr || is_kept);
+    // Dead buffers count towards the limit too, but the JDK has them collected before it gives up.
     const bool has_no_room_for_one_more = is_kept && owner != nullptr && owner->entries > 1 && !owner->limit &&
-                                          gauges_.direct_bytes + owner->native_bytes / owner->entries > most &&
-                                          part_of(gauges_.direct_bytes, most) >= kBrimming;
+                                          account_.live_native_bytes + owner->native_bytes / owner->entries > most;
     if (!has_failed && (is_pressed_ || !has_no_room_for_one_more)) return false;
     trouble_.used_bytes = gauges_.direct_bytes;
     trouble_.max_bytes = gauges_.max_direct_bytes;
@@ -161,14 +174,15 @@ class HeapJudge {
 
   // The collection that comes with a dump fills the queue of a healthy JVM too.
   bool finalizer() {
-    for (const HeapThread& thread : heap_.threads()) {
-      if (has_call(thread.stack, {{"java.lang.ref.Finalizer$FinalizerThread", "run"}}))
-        trouble_.finalizer = thread.stack;
-    }
+    const auto thread = std::ranges::find_if(heap_.threads(), [](const HeapThread& one) {
+      return has_call(one.stack, {{"java.lang.ref.Finalizer$FinalizerThread", "run"}});
+    });
+    const bool is_in_call = thread != heap_.threads().end() && has_call(thread->stack, {{"", "finalize"}});
+    const bool is_held_up = is_in_call && gauges_.finalizer_queue >= kLongFinalizerQueue;
     const double share = part_of(account_.finalizable_bytes, account_.live_bytes + account_.finalizable_bytes);
-    const bool is_held_up =
-        gauges_.finalizer_queue >= kLongFinalizerQueue && has_call(trouble_.finalizer, {{"", "finalize"}});
-    return share >= 0.4 && (is_pressed_ || is_held_up) && conclude(Trouble::Finalizer, is_pressed_ || !has_room());
+    if (share < 0.4 || !(is_pressed_ || is_held_up)) return false;
+    if (is_in_call) trouble_.culprits = {memory_thread(heap_, *thread)};
+    return conclude(Trouble::Finalizer, is_pressed_ || !has_room());
   }
 
   bool class_loaders() {
@@ -203,6 +217,7 @@ class HeapJudge {
       if (share >= 0.25 && (is_throwers(owner) || owner.bytes / (owner.entries + 1) >= kTakesPagesOfItsOwn))
         return false;
     }
+    trouble_.culprits = {thrower()->thread};
     return conclude(Trouble::LargeAllocation, true);
   }
 

@@ -33,7 +33,7 @@ std::optional<FailedAllocation> failure_in(Stack stack) {
   const bool waits =
       has_call(top, {{"java.nio.Bits", "reserveMemory"}}) && has_call(top, {{"java.lang.Thread", "sleep"}});
   if (!throws && !waits) return std::nullopt;
-  return FailedAllocation{.stack = stack, .kind = kind_wanted_by(top), .has_thrown = throws};
+  return FailedAllocation{.thread = {.stack = stack}, .kind = kind_wanted_by(top), .has_thrown = throws};
 }
 
 void add_failures_of(const ThreadDump& dump, std::vector<FailedAllocation>& failures) {
@@ -44,12 +44,11 @@ void add_failures_of(const ThreadDump& dump, std::vector<FailedAllocation>& fail
   for (const DumpedThread& thread : dump.threads) {
     std::optional<FailedAllocation> failure = failure_in(thread.stack);
     if (!is_placed && thread.name == dump.memory->current_thread) {
-      failure = {.stack = thread.stack, .kind = stated};
+      failure = {.kind = stated};
       is_placed = true;
     }
     if (!failure) continue;
-    failure->thread_name = without_personal_data(thread.name);
-    failure->thread_id = thread.id;
+    failure->thread = {without_personal_data(thread.name), thread.id, 0, thread.stack};
     failures.push_back(std::move(*failure));
   }
   if (!is_placed) failures.push_back({.kind = stated});
@@ -57,15 +56,17 @@ void add_failures_of(const ThreadDump& dump, std::vector<FailedAllocation>& fail
 
 }  // namespace
 
+MemoryThread memory_thread(const Heap& heap, const HeapThread& thread) {
+  const JavaObject object(heap, thread.object);
+  return {object["name"].text(TextKind::ThreadName).value_or(""), object["tid"].integer(), thread.object, thread.stack};
+}
+
 std::vector<FailedAllocation> find_failed_allocations(std::span<const ThreadDump* const> dumps, const Heap* heap) {
   std::vector<FailedAllocation> failures;
   for (const HeapThread& thread : heap != nullptr ? heap->threads() : std::span<const HeapThread>()) {
     std::optional<FailedAllocation> failure = failure_in(thread.stack);
     if (!failure) continue;
-    const JavaObject object(*heap, thread.object);
-    failure->thread_name = object["name"].text(TextKind::ThreadName).value_or("");
-    failure->thread_id = object["tid"].integer();
-    failure->thread = thread.object;
+    failure->thread = memory_thread(*heap, thread);
     failures.push_back(std::move(*failure));
   }
   for (auto dump = dumps.rbegin(); dump != dumps.rend() && failures.empty(); ++dump) add_failures_of(**dump, failures);
