@@ -46,6 +46,9 @@ std::optional<MemoryAccount> account_of(const Heap& heap) {
                         .owners = find_memory_owners(crowds, namer),
                         .loaders = loaders.describe(crowds, namer)};
   if (!account.gauges.max_bytes) account.estimated_max_bytes = room_by_addresses(objects.numbers());
+  for (const HeapThread& thread : heap.threads()) {
+    if (is_getting_error(thread.stack)) account.error_at = {thread.object, namer.own_frame(thread.stack, 0)};
+  }
   for (const HistogramRow& row : histogram_of(heap, crowds.finalizable())) {
     if (account.finalizable.size() == kMostFinalizable) break;
     account.finalizable.push_back({row.name, row.total.instances, row.total.shallow_bytes});

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analyzers/java/collections.h"
+#include "analyzers/java/frames.h"
 #include "analyzers/java/names.h"
 #include "analyzers/memory/loaders.h"
 #include "parsers/heap/heap_contents.h"
@@ -93,6 +94,11 @@ class GaugeReader {
 }  // namespace
 
 MemoryGauges read_gauges(const Heap& heap) { return GaugeReader(heap).read(); }
+
+bool is_getting_error(Stack stack) {
+  constexpr std::size_t kInnermost = 8;
+  return has_call(stack.first(std::min(stack.size(), kInnermost)), {{"java.lang.OutOfMemoryError", "<init>"}});
+}
 
 std::optional<MemoryKind> kind_of_error(std::string_view message) {
   constexpr auto kMessages = std::to_array<std::pair<std::string_view, MemoryKind>>({

@@ -29,6 +29,7 @@ struct MemoryThread {
   std::optional<std::int64_t> id;
   ObjectId object = 0;  // When it is the heap that shows this.
   Stack stack;
+  int own_frame = -1;  // The application's innermost, where a heap has told its classes from those of libraries.
 };
 
 // A thread that has run out of memory, or that waits for some to be freed.
@@ -71,7 +72,6 @@ struct MemoryTrouble {
   std::optional<MemoryOwner> owner;
   std::optional<OwnerChange> growth;  // Of that owner.
   std::optional<std::int64_t> growth_ms;
-  std::size_t heaps = 0;
   std::optional<MemoryThread> user;    // The thread of the owner's `used_at`.
   std::vector<MemoryThread> culprits;  // Those whose own doing it is, which the one that threw seldom is.
 };

@@ -61,6 +61,7 @@ struct MemoryOwner {
   std::optional<Keeper> inside;      // The library's field between that and the pile.
   std::optional<Keeper> in_entries;  // A field of the entries that has a pile of its own.
   std::vector<Keeper> shared_with;   // Others that keep the same entries.
+  bool is_applications = false;      // The keeper or the entries are the application's own.
   Use use = Use::Collection;
   std::string container;         // The class of the collection, or of the array.
   ObjectId address = 0;          // Of one container.
@@ -117,6 +118,7 @@ struct MemoryAccount {
   std::vector<ClassShare> finalizable;  // The commonest classes among those.
   std::vector<MemoryOwner> owners;      // The largest first.
   std::optional<LoaderPile> loaders;
+  std::optional<ThreadFrame> error_at;  // The application's innermost frame on the thread that ran out.
 
   bool operator==(const MemoryAccount&) const = default;
 };

@@ -60,6 +60,7 @@ void members(MemoryOwner& it, auto&& member) {
   member("inside", it.inside);
   member("in_entries", it.in_entries);
   member("shared_with", it.shared_with);
+  member("is_applications", it.is_applications);
   member("use", it.use);
   member("container", it.container);
   member("address", Address{it.address});
@@ -99,6 +100,7 @@ void members(MemoryAccount& it, auto&& member) {
   member("soft_bytes", it.soft_bytes);
   member("finalizable_bytes", it.finalizable_bytes);
   member("finalizable", it.finalizable);
+  member("error_at", it.error_at);
   member("owners", it.owners);
   member("loaders", it.loaders);
 }

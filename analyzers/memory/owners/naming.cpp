@@ -4,6 +4,7 @@
 #include <deque>
 #include <set>
 
+#include "analyzers/java/collections.h"
 #include "analyzers/java/names.h"
 #include "analyzers/java/object.h"
 #include "analyzers/memory/labels.h"
@@ -13,7 +14,7 @@ namespace {
 
 // An application's field that is further from a pile than this merely leads to a framework that has it.
 constexpr std::size_t kMostLibraryClasses = 4;
-constexpr std::size_t kMostHops = 4;
+constexpr std::size_t kMostHops = 6;
 
 Keeper field_keeper(const TrailStep& step) {
   return {step.is_static ? Keeper::Kind::StaticField : Keeper::Kind::Field, step.declaring->name,
@@ -26,13 +27,34 @@ bool is_thread_local_entry(const HeapClass* type) {
   return type != nullptr && type->name == "java.lang.ThreadLocal$ThreadLocalMap$Entry";
 }
 
+// Netty keeps a thread's values in one array, by the index that each of its thread-locals has.
+bool is_fast_thread_local(const Trail& trail, std::size_t step) { return trail[step - 1].field == "indexedVariables"; }
+
+ObjectId thread_local_of(const Heap& heap, const Trail& trail, std::size_t at) {
+  const TrailStep& step = trail[at];
+  if (!is_fast_thread_local(trail, at))
+    return JavaObject(heap, is_thread_local_entry(step.type) ? step.object : step.from)["referent"].id();
+  const std::int64_t index = heap.contents()->link(step.from, step.object).value_or(Reference()).index;
+  std::vector<const HeapClass*> classes;
+  std::ranges::copy_if(heap.classes(), std::back_inserter(classes),
+                       [](const HeapClass* type) { return ancestor_named(type, "FastThreadLocal") != nullptr; });
+  for (const ObjectId key : heap.contents()->instances_of(classes, kMostItems)) {
+    if (JavaObject(heap, key)["index"].integer() == index) return key;
+  }
+  return 0;
+}
+
 // Whether a field of the JDK's says more than how a collection or a buffer stores things.
 bool is_telling(const TrailStep& step) {
   return step.is_static || (is_jdk_collection(step.type) && !is_collection_part(step.declaring));
 }
 
+// Every class has a logger, so none is to answer for what lies behind it.
+bool is_logger(const HeapClass* type) { return type != nullptr && type->name.ends_with("Logger"); }
+
 // Everything can be reached through these.
 bool is_hub(const HeapClass* type) {
+  if (is_logger(type)) return true;
   return std::ranges::any_of(
       std::array{"java.lang.Thread", "java.lang.ClassLoader", "java.lang.Class", "java.lang.ref.Reference"},
       [&](const char* name) { return ancestor_named(type, name) != nullptr; });
@@ -76,9 +98,11 @@ Naming Namer::name_by_trail(Trail trail) const {
     const Author author = has_named_field(step) ? authors_.of(step.declaring->name) : Author::Jdk;
     if (step.local != nullptr) {
       name_local(naming, at);
-    } else if (is_thread_local_entry(step.declaring) || is_thread_local_entry(step.type)) {
+    } else if (is_thread_local_entry(step.declaring) || is_thread_local_entry(step.type) ||
+               is_fast_thread_local(naming.trail, at)) {
       naming.keeper = {Keeper::Kind::ThreadLocal};
     } else if (author == Author::Application) {
+      if (naming.inside && is_logger(step.type)) break;
       naming.keeper = field_keeper(step);
     } else {
       if (author == Author::Library) libraries.insert(step.declaring);
@@ -133,9 +157,9 @@ void Namer::find_approaches() {
   for (; !pending.empty() && approaches.size() < kMostApproaches; pending.pop_front()) {
     const std::size_t hops = approaches.at(pending.front()).hops;
     const HeapClass* type = heap_.class_of(pending.front());
-    if (hops == kMostHops || type == nullptr || type->name.ends_with("[]") || is_hub(type)) continue;
+    if (hops == kMostHops || type == nullptr || is_collection_part(type) || is_hub(type)) continue;
     references.clear();
-    heap_.references(pending.front(), kMostFields, references);
+    if (!heap_.references(pending.front(), kMostFields, references)) continue;
     for (const Reference& reference : references) add(reference, hops + 1);
   }
 }
@@ -190,8 +214,7 @@ void Namer::name_thread_locals(std::vector<Naming>& namings) const {
   std::vector<KeeperTree::Rank> keys;
   for (Naming& naming : namings) {
     if (naming.keeper.kind != Keeper::Kind::ThreadLocal) continue;
-    const TrailStep& step = naming.trail[naming.keeper_step];
-    const ObjectId key = JavaObject(heap_, is_thread_local_entry(step.type) ? step.object : step.from)["referent"].id();
+    const ObjectId key = thread_local_of(heap_, naming.trail, naming.keeper_step);
     if (!crowds_.tree().is_strongly_reachable(key)) continue;
     unnamed.push_back(&naming.keeper);
     keys.push_back(crowds_.tree().rank_of(key));

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "analyzers/java/names.h"
+#include "analyzers/memory/gauges.h"
 #include "analyzers/memory/labels.h"
 #include "analyzers/memory/owners/piles.h"
 #include "analyzers/memory/owners/purpose.h"
@@ -21,7 +22,8 @@ bool is_wrapping(const Crowd& crowd) {
   const std::string_view name = crowd.type != nullptr ? std::string_view(crowd.type->name) : "";
   return name.empty() || crowd.is_statics || name == "java.lang.Object[]" ||
          (is_collection_part(crowd.type) && !is_jdk_collection(crowd.type)) || name.ends_with("Node[]") ||
-         name.starts_with("java.util.concurrent.Executors$") || name.ends_with("ThreadLocalMap$Entry");
+         name.ends_with("Map$Node") || name.starts_with("java.util.concurrent.Executors$") ||
+         name.ends_with("ThreadLocalMap$Entry");
 }
 
 // The application's classes among a pile's crowds, or else a library's, or else the JDK's.
@@ -48,6 +50,10 @@ std::vector<ClassShare> entry_classes_of(const Crowds& crowds, const Authors& au
       // A string's array is no news.
       if (!classes.empty() && classes.back().name == "java.lang.String") break;
       classes.push_back({crowd.type->name, crowd.sample_is_most ? 1 : crowd.own.objects, crowd.kept.bytes});
+      // Those further down a bucket's chain may be a crowd of their own.
+      for (const CrowdIndex other : wanted != Author::Jdk ? std::span(pile.members) : std::span<const CrowdIndex>()) {
+        if (other != index && crowds[other].type == crowd.type) classes.back().objects += crowds[other].own.objects;
+      }
     }
     // A library's outer classes are its own nodes.
     const std::size_t extra = classes.size() - std::min(classes.size(), kMostShown);
@@ -99,7 +105,7 @@ std::optional<ThreadFrame> user_of(const Heap& heap, const Namer& namer, const N
   for (const TrailStep& step : std::span(naming.trail).subspan(naming.keeper_step)) parts.insert(step.object);
   std::optional<ThreadFrame> found;
   for (const HeapThread& thread : heap.threads()) {
-    const bool has_thrown = !thread.stack.empty() && thread.stack.front().class_name == "java.lang.OutOfMemoryError";
+    const bool has_thrown = is_getting_error(thread.stack);
     if (found && !has_thrown) continue;
     int frame = -1;
     for (const Local& local : thread.locals) {
@@ -222,6 +228,9 @@ class OwnerSearch {
     owner.bytes = pile.amount.bytes;
     owner.native_bytes = pile.amount.native_bytes;
     owner.entry_classes = entry_classes_of(crowds_, namer_.authors(), pile);
+    const auto is_own = [&](const std::string& name) { return namer_.authors().of(name) == Author::Application; };
+    owner.is_applications =
+        is_own(owner.keeper.class_name) || std::ranges::any_of(owner.entry_classes, is_own, &ClassShare::name);
     owner.contents = contents_of(crowds_, pile.members);
 
     // Only the narrowest place tells how many containers there are: a crowd of lists may have but one with this class.

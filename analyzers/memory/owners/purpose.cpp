@@ -36,6 +36,7 @@ Use use_of(std::span<const TrailStep> trail, std::size_t keeper_step, bool has_m
 }
 
 std::optional<std::uint64_t> limit_of(const Heap& heap, std::span<const TrailStep> trail, std::uint64_t entries) {
+  static const RE2 bounded("(Blocking|Cache|Store)[^.]*$");
   // The last step is an entry.
   for (const TrailStep& step : trail.first(trail.size() - 1)) {
     const JavaObject object(heap, step.object);
@@ -48,9 +49,13 @@ std::optional<std::uint64_t> limit_of(const Heap& heap, std::span<const TrailSte
       if (setting(field) > 0) return setting(field);
     }
     for (const std::string_view field : {"maximumSize", "maxSize", "maxEntries", "maxActiveSessions", "capacity"}) {
-      const bool is_bound = field != "capacity" || step.class_name().find("Blocking") != std::string_view::npos;
+      // Elsewhere a capacity is only the present size.
+      const bool is_bound = field != "capacity" || RE2::PartialMatch(step.class_name(), bounded);
       if (is_bound && setting(field) > 0 && static_cast<std::uint64_t>(setting(field)) >= entries)
         return setting(field);
+    }
+    if (object.is_a("java.util.concurrent.ArrayBlockingQueue")) {
+      return heap.contents()->details(object["items"].id(), 0).value_or(ObjectDetails()).length;
     }
     // An LRU cache, whose limit is in its code.
     if (object["accessOrder"].integer() == 1 && object.class_name() != "java.util.LinkedHashMap") return 0;

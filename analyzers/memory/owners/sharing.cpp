@@ -45,9 +45,7 @@ std::vector<std::vector<Keeper>> other_keepers_of(const Crowds& crowds, Namer& n
     votes.samples.insert(reference.to);
     votes.referrer = tree.rank_of(reference.from);
   }
-  std::erase_if(by_crowds, [&](const auto& entry) {
-    return entry.second.samples.size() * 4 < sample_counts[entry.first.first] * 3;
-  });
+  std::erase_if(by_crowds, [](const auto& entry) { return entry.second.samples.size() < 2; });
 
   std::vector<KeeperTree::Rank> referrers;
   referrers.reserve(by_crowds.size());
@@ -59,12 +57,14 @@ std::vector<std::vector<Keeper>> other_keepers_of(const Crowds& crowds, Namer& n
   }
   const std::vector<Naming> namings = namer.name(std::move(trails));
 
-  std::vector<std::vector<Keeper>> others(wanted.size());
+  // A linked list is two crowds, one from each end.
+  std::map<std::pair<CrowdIndex, Keeper>, std::set<ObjectId>> by_keeper;
   auto naming = namings.begin();
-  for (const auto& entry : by_crowds) {
-    std::vector<Keeper>& list = others[std::ranges::find(wanted, entry.first.first) - wanted.begin()];
-    if (std::ranges::find(list, naming->keeper) == list.end()) list.push_back(naming->keeper);
-    ++naming;
+  for (auto& [pair, votes] : by_crowds) by_keeper[{pair.first, (naming++)->keeper}].merge(votes.samples);
+  std::vector<std::vector<Keeper>> others(wanted.size());
+  for (const auto& [key, kept] : by_keeper) {
+    if (kept.size() * 4 >= sample_counts[key.first] * 3)
+      others[std::ranges::find(wanted, key.first) - wanted.begin()].push_back(key.second);
   }
   return others;
 }

@@ -66,8 +66,21 @@ std::optional<MemoryTrouble> judge_symptoms(MemoryTrouble trouble) {
   return trouble;
 }
 
+// Whether a local belongs to the method that its thread was started for, and not to one of its tasks.
+bool is_lifelong(const MemoryOwner& local, const Heap& heap) {
+  const ThreadFrame place = local.used_at.value_or(ThreadFrame());
+  const auto thread = std::ranges::find(heap.threads(), place.thread, &HeapThread::object);
+  if (thread == heap.threads().end() || static_cast<std::size_t>(place.frame) >= thread->stack.size()) return false;
+  return std::ranges::all_of(thread->stack.subspan(place.frame + 1),
+                             [](const Frame& outer) {
+                               return outer.class_name == "java.lang.Thread" || outer.method == "run" ||
+                                      outer.method.starts_with("lambda$");
+                             }) &&
+         !has_class_with(thread->stack.subspan(place.frame), "Executor");
+}
+
 // The owner that grew most from the first heap to the last, if it grew in earnest and never shrank.
-std::optional<OwnerChange> find_growth(std::span<const MemoryAccount> accounts) {
+std::optional<OwnerChange> find_growth(std::span<const MemoryAccount> accounts, const Heap& latest) {
   constexpr std::int64_t kLeastGrowth = 1 << 20;
   const auto all_of = [](const MemoryAccount& account) {
     return static_cast<std::int64_t>(account.live_bytes + account.live_native_bytes);
@@ -77,15 +90,20 @@ std::optional<OwnerChange> find_growth(std::span<const MemoryAccount> accounts) 
     if (more < kLeastGrowth || more * 25 < all_of(accounts.back())) break;
     // Memory that only moved between two keepers has not grown, and a request's locals come and go.
     const bool is_new_memory = (all_of(accounts.back()) - all_of(accounts.front())) * 2 >= more;
-    const bool is_passing = change.after.keeper.kind == Keeper::Kind::Local && change.bytes_before == 0;
+    const bool is_passing = change.after.keeper.kind == Keeper::Kind::Local &&
+                            (change.bytes_before == 0 || (accounts.size() < 3 && !is_lifelong(change.after, latest)));
     const bool is_slight = static_cast<std::uint64_t>(more) * 10 < change.bytes_before + change.native_bytes_before;
+    // A server's own buffers and tables grow with its load, up to some point.
+    const std::uint64_t room = accounts.back().gauges.max_bytes.value_or(2 * accounts.back().live_bytes);
+    const bool may_be_load = !change.after.is_applications && accounts.size() < 3 && part_of(more, room) < 0.15;
     bool has_shrunk = false;
     for (std::size_t at = 1; at < accounts.size(); ++at) {
       for (const OwnerChange& step : changes_between(accounts[at - 1], accounts[at])) {
         has_shrunk = has_shrunk || (step.after.keeper == change.after.keeper && step.more_bytes() * 10 < -more);
       }
     }
-    if (is_new_memory && !is_passing && !is_slight && !has_shrunk && !change.after.limit) return std::move(change);
+    if (is_new_memory && !is_passing && !is_slight && !may_be_load && !has_shrunk && !change.after.limit)
+      return std::move(change);
   }
   return std::nullopt;
 }
@@ -101,6 +119,10 @@ class HeapJudge {
         growth_(std::move(growth)) {
     trouble_.used_bytes = account.live_bytes + account.finalizable_bytes;
     trouble_.max_bytes = gauges_.max_bytes;
+    for (FailedAllocation& failure : trouble_.failures) {
+      if (account.error_at && account.error_at->thread == failure.thread.object)
+        failure.thread.own_frame = account.error_at->frame;
+    }
     if (thrower() != nullptr) wanted_ = thrower()->kind;
     if (thrower() == nullptr && gauges_.earlier_error) wanted_ = *gauges_.earlier_error;
     const bool is_heaps_error =
@@ -258,8 +280,7 @@ class HeapJudge {
 MemoryDiagnosis diagnose_memory(const MemoryEvidence& evidence, bool always_look) {
   const Heap* heap = evidence.heaps.empty() ? nullptr : evidence.heaps.back();
   MemoryTrouble symptoms{.failures = find_failed_allocations(evidence.dumps, heap),
-                         .collector = find_collector_load(evidence.dumps, evidence.samples),
-                         .heaps = evidence.heaps.size()};
+                         .collector = find_collector_load(evidence.dumps, evidence.samples)};
   symptoms.has_run_out = !symptoms.failures.empty() && symptoms.failures.front().has_thrown;
   read_occupancy(evidence, symptoms);
 
@@ -281,8 +302,7 @@ MemoryDiagnosis diagnose_memory(const MemoryEvidence& evidence, bool always_look
     accounts.push_back(std::move(*account));
   }
   accounts.push_back(*diagnosis.account);
-  symptoms.heaps = accounts.size();
-  diagnosis.trouble = HeapJudge(std::move(symptoms), *heap, *diagnosis.account, find_growth(accounts)).run();
+  diagnosis.trouble = HeapJudge(std::move(symptoms), *heap, *diagnosis.account, find_growth(accounts, *heap)).run();
   return diagnosis;
 }
 

@@ -27,8 +27,7 @@ MemoryKind kind_wanted_by(Stack stack) {
 std::optional<FailedAllocation> failure_in(Stack stack) {
   constexpr std::size_t kInnermost = 8;
   const Stack top = stack.first(std::min(stack.size(), kInnermost));
-  // The JVM's own heap dump puts the constructor on the stack of the thread that is about to get the error.
-  const bool throws = has_call(top, {{"java.lang.OutOfMemoryError", "<init>"}});
+  const bool throws = is_getting_error(stack);
   // Only after a collection has failed to free enough does it sleep.
   const bool waits =
       has_call(top, {{"java.nio.Bits", "reserveMemory"}}) && has_call(top, {{"java.lang.Thread", "sleep"}});
