@@ -20,7 +20,7 @@ class RetainedSizes {
   // The places after `place` and before this are those that it dominates. Its first child is `place + 1`, and each
   // child's end is the next child.
   Place end_of(Place place) const { return tree_.end_of(place); }
-  const Shape& shape_at(Place place) const { return shapes_[place]; }
+  const ObjectShape& shape_at(Place place) const { return shapes_[place]; }
   // Null for the root, and when unknown.
   const HeapClass* class_at(Place place) const { return shapes_[place].type; }
   // What would be freed with an object: itself, and all that it dominates.

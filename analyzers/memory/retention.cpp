@@ -62,7 +62,7 @@ class RowSums {
   template <typename RowOf>
   void add(Place top, RowOf row_of) {
     for (Place place = std::max<Place>(top, 1); place < tree_.end_of(top); ++place) {
-      const Shape& shape = tree_.shape_at(place);
+      const ObjectShape& shape = tree_.shape_at(place);
       if (shape.type == nullptr) continue;
       Row& row = rows_[row_of(place, shape)];
       row.reachable += {1, shape.amount.bytes};
@@ -124,7 +124,7 @@ class TreeReader {
     }
     RowSums sums(tree_, row_by_name.size());
     for (const Place top : tops)
-      sums.add(top, [&](Place, const Shape& shape) { return row_by_class[shape.type->index]; });
+      sums.add(top, [&](Place, const ObjectShape& shape) { return row_by_class[shape.type->index]; });
     std::vector<ClassRetention> rows;
     rows.reserve(row_by_name.size());
     for (const auto& [name, row] : row_by_name)
@@ -136,7 +136,7 @@ class TreeReader {
   std::vector<HistogramRow> contents(Place top) const {
     std::vector<ClassTotal> totals(heap_.classes().size());
     for (Place place = top; place < tree_.end_of(top); ++place) {
-      const Shape& shape = tree_.shape_at(place);
+      const ObjectShape& shape = tree_.shape_at(place);
       if (shape.type != nullptr) totals[shape.type->index] += {1, shape.amount.bytes};
     }
     std::vector<HistogramRow> rows = histogram_of(heap_, totals);
@@ -179,7 +179,7 @@ void for_each_place_of(const Heap& heap, const RetainedSizes& tree, const Target
   places.erase(RetainedSizes::kRoot);
   if (target.classes.empty()) return void(std::for_each(places.begin(), places.end(), visit));
   for (Place place = 1; place < tree.end_of(RetainedSizes::kRoot); ++place) {
-    const Shape& shape = tree.shape_at(place);
+    const ObjectShape& shape = tree.shape_at(place);
     if ((shape.type != nullptr && is_wanted[shape.type->index]) ||
         (shape.represents != nullptr && is_wanted[shape.represents->index])) {
       visit(place);
@@ -236,7 +236,7 @@ Retention find_retention_by_loader(const Heap& heap, std::size_t most) {
     row_by_place.add(reader.tree().place_of(loaders[row].object), row);
   }
   RowSums sums(reader.tree(), loaders.size());
-  sums.add(RetainedSizes::kRoot, [&](Place place, const Shape& shape) {
+  sums.add(RetainedSizes::kRoot, [&](Place place, const ObjectShape& shape) {
     const std::size_t by_class = row_by_class[(shape.represents != nullptr ? shape.represents : shape.type)->index];
     return is_loader_class[shape.type->index] ? row_by_place.value_or(place, by_class) : by_class;
   });

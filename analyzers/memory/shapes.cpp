@@ -14,7 +14,7 @@ namespace {
 // Gives each distinct shape a number.
 class ShapeTable {
  public:
-  ShapeTable(const Heap& heap, std::vector<Shape>& shapes)
+  ShapeTable(const Heap& heap, std::vector<ObjectShape>& shapes)
       : heap_(heap), shapes_(shapes), native_(heap), caches_(worker_count()) {
     for (const HeapClass* type : heap.classes()) {
       class_objects_.add(type->id, type);
@@ -41,7 +41,7 @@ class ShapeTable {
   static constexpr int kCacheBits = 13;
 
   [[gnu::noinline]] std::uint32_t look_up(const HeapPart::Object& object) {
-    Shape shape{.represents = class_objects_.value_or(object.id, nullptr), .amount = {1, object.shallow_bytes}};
+    ObjectShape shape{.represents = class_objects_.value_or(object.id, nullptr), .amount = {1, object.shallow_bytes}};
     if (object.class_index != HeapPart::kNoClass) {
       shape.type = heap_.classes()[object.class_index];
       if (is_special_[object.class_index] != 0 && shape.represents == nullptr) {
@@ -57,7 +57,7 @@ class ShapeTable {
   }
 
   const Heap& heap_;
-  std::vector<Shape>& shapes_;
+  std::vector<ObjectShape>& shapes_;
   NativeBytes native_;
   IdMap<const HeapClass*> class_objects_;
   std::vector<std::uint8_t> is_special_;  // By class: whether its instances differ in more than size.

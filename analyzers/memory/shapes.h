@@ -25,7 +25,7 @@ struct Amount {
 };
 
 // An object's class and size, which it shares with many others.
-struct Shape {
+struct ObjectShape {
   const HeapClass* type = nullptr;        // Null when unknown.
   const HeapClass* represents = nullptr;  // For a Class object.
   Amount amount;
@@ -38,7 +38,7 @@ class Shapes {
   // Costs a pass over the heap. `positions` is by node, and 0 for an object that is not in the tree.
   Shapes(const ObjectGraph& objects, const LargeArray<std::uint32_t>& positions, std::size_t count);
 
-  const Shape& operator[](std::size_t position) const { return shapes_[indexes_[position]]; }
+  const ObjectShape& operator[](std::size_t position) const { return shapes_[indexes_[position]]; }
   // Of the objects that are not in the tree.
   const Amount& left_out() const { return left_out_; }
 
@@ -53,7 +53,7 @@ class Shapes {
   }
 
  private:
-  std::vector<Shape> shapes_;
+  std::vector<ObjectShape> shapes_;
   LargeArray<std::uint32_t> indexes_;
   Amount left_out_;
 };

@@ -22,7 +22,7 @@ class Crowds::Folder {
   }
 
   // Objects come in the order of their ranks.
-  CrowdIndex add(KeeperTree::Rank rank, KeeperTree::Rank keeper, CrowdIndex parent, const Shape& shape) {
+  CrowdIndex add(KeeperTree::Rank rank, KeeperTree::Rank keeper, CrowdIndex parent, const ObjectShape& shape) {
     const CrowdIndex index =
         shape.represents != nullptr ? statics_of(*shape.represents) : crowd_for(keeper, parent, shape);
     Crowd& crowd = crowds_[index];
@@ -77,7 +77,7 @@ class Crowds::Folder {
 
   // Which field keeps an object is not known, but its keeper's fields were followed in order: two maps in one service
   // are told apart as its first and its second.
-  CrowdIndex crowd_for(KeeperTree::Rank keeper, CrowdIndex parent, const Shape& shape) {
+  CrowdIndex crowd_for(KeeperTree::Rank keeper, CrowdIndex parent, const ObjectShape& shape) {
     ClassFacts& facts = facts_of(shape.type);
     // An array in an array is a row of a table, but a third one makes them the chunks of a queue.
     const bool is_link = !facts.is_array || keys_[crowds_[parent].parent].name == facts.name;
@@ -129,8 +129,8 @@ CrowdIndex crowd_behind(const HeapClass* reference) {
 
 Crowds::Crowds(const KeeperTree& tree, Shapes shapes) : tree_(tree), finalizable_(tree.heap().classes().size()) {
   Folder folder(tree.heap(), crowds_);
-  by_rank_ =
-      std::move(shapes).relabel([&](KeeperTree::Rank rank, const Shape& shape, const LargeArray<CrowdIndex>& done) {
+  by_rank_ = std::move(shapes).relabel(
+      [&](KeeperTree::Rank rank, const ObjectShape& shape, const LargeArray<CrowdIndex>& done) {
         const KeeperTree::Rank keeper = tree.keeper_of(rank);
         CrowdIndex index = done[keeper];
         if (rank < tree.first_weak()) return folder.add(rank, keeper, index, shape);

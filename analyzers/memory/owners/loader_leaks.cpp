@@ -47,7 +47,7 @@ void LoaderLeak::find_ways_in(const Shapes& shapes) {
     for (const HeapClass* type : loader.classes) is_theirs[type->index] = true;
   }
   for (KeeperTree::Rank rank = 1; rank < tree_.first_weak(); ++rank) {
-    const Shape& shape = shapes[rank];
+    const ObjectShape& shape = shapes[rank];
     const HeapClass* type = shape.represents != nullptr ? shape.represents : shape.type;
     if (is_inside[tree_.keeper_of(rank)] || (type != nullptr && is_theirs[type->index])) is_inside.set(rank);
     if (is_inside[rank]) kept_ += shape.amount;

@@ -27,7 +27,7 @@ bool is_wrapping(const Crowd& crowd) {
 }
 
 // The application's classes among a pile's crowds, or else a library's, or else the JDK's.
-std::vector<ClassShare> entry_classes_of(const Crowds& crowds, const Authors& authors, const Pile& pile) {
+std::vector<ClassShare> entry_classes_of(const Crowds& crowds, const Authors& authors, const ObjectPile& pile) {
   constexpr std::size_t kMostShown = 2;
   std::vector<CrowdIndex> way;
   for (CrowdIndex at = pile.end; at >= pile.entries && at != Crowds::kRoot; at = crowds[at].parent)
@@ -122,7 +122,7 @@ std::optional<ThreadFrame> user_of(const Heap& heap, const Namer& namer, const N
 
 // A pile, with those of the same keeper added to it.
 struct Holding {
-  Pile pile;
+  ObjectPile pile;
   Naming naming;
 };
 
@@ -162,10 +162,10 @@ class OwnerSearch {
   }
 
  private:
-  std::vector<Holding> merged(std::vector<Pile> piles) {
+  std::vector<Holding> merged(std::vector<ObjectPile> piles) {
     std::vector<KeeperTree::Rank> samples;
     samples.reserve(piles.size());
-    for (const Pile& pile : piles) samples.push_back(crowds_[pile.end].sample);
+    for (const ObjectPile& pile : piles) samples.push_back(crowds_[pile.end].sample);
     std::vector<Trail> trails = trails_to(crowds_, samples);
     for (std::size_t at = 0; at < piles.size(); ++at) {
       Trail& trail = trails[at];
@@ -183,7 +183,7 @@ class OwnerSearch {
         holdings.push_back({std::move(piles[at]), std::move(namings[at])});
         continue;
       }
-      Pile& pile = holdings[known->second].pile;
+      ObjectPile& pile = holdings[known->second].pile;
       pile.amount += piles[at].amount;
       pile.members.insert(pile.members.end(), piles[at].members.begin(), piles[at].members.end());
       const bool is_beside = crowds_[pile.entries].parent == crowds_[piles[at].entries].parent;
@@ -194,7 +194,7 @@ class OwnerSearch {
   }
 
   // The application's field that has the inner pile.
-  std::optional<Keeper> field_before(const Trail& trail, const Pile& pile) const {
+  std::optional<Keeper> field_before(const Trail& trail, const ObjectPile& pile) const {
     std::optional<Keeper> found;
     for (const TrailStep& step : trail) {
       const bool is_between = step.crowd > pile.entries && step.crowd <= pile.inner;
@@ -207,7 +207,7 @@ class OwnerSearch {
   }
 
   // The outermost crowd of a pile that is not the container's own, and that another container could have too.
-  CrowdIndex payload_of(const Pile& pile) const {
+  CrowdIndex payload_of(const ObjectPile& pile) const {
     CrowdIndex payload = pile.end;
     CrowdIndex own = Crowds::kRoot;
     for (CrowdIndex at = pile.end; at >= pile.entries && at != Crowds::kRoot; at = crowds_[at].parent) {

@@ -126,8 +126,8 @@ CrowdIndex entries_above(const Crowds& crowds, CrowdIndex end) {
   return Spine(crowds, end, count_of(crowds[end])).entries();
 }
 
-std::vector<Pile> find_piles(const Crowds& crowds) {
-  std::map<CrowdIndex, Pile> by_place;
+std::vector<ObjectPile> find_piles(const Crowds& crowds) {
+  std::map<CrowdIndex, ObjectPile> by_place;
   std::map<CrowdIndex, std::uint64_t> largest_load;
   for (const auto& [index, load] : find_loads(crowds)) {
     // An array goes with its elements, whether or not they are heavy.
@@ -137,7 +137,7 @@ std::vector<Pile> find_piles(const Crowds& crowds) {
     const CrowdIndex entries = spine.entries();
     const CrowdIndex above = crowds[entries].parent;
     const CrowdIndex place = crowds[above].is_array() ? above : entries;
-    Pile& pile = by_place[place];
+    ObjectPile& pile = by_place[place];
     pile.amount += load.amount;
     pile.members.insert(pile.members.end(), load.members.begin(), load.members.end());
     if (weight_of(load.amount) < largest_load[place]) continue;
@@ -148,13 +148,13 @@ std::vector<Pile> find_piles(const Crowds& crowds) {
   }
 
   constexpr std::size_t kMostPiles = 200;
-  std::vector<Pile> piles;
+  std::vector<ObjectPile> piles;
   piles.reserve(by_place.size());
   for (auto& entry : by_place) piles.push_back(std::move(entry.second));
   std::stable_sort(piles.begin(), piles.end(),
-                   [](const Pile& a, const Pile& b) { return weight_of(a.amount) > weight_of(b.amount); });
+                   [](const ObjectPile& a, const ObjectPile& b) { return weight_of(a.amount) > weight_of(b.amount); });
   piles.resize(std::min(piles.size(), kMostPiles));
-  for (Pile& pile : piles) pile.entry_count = count_entries(crowds, pile.entries);
+  for (ObjectPile& pile : piles) pile.entry_count = count_entries(crowds, pile.entries);
   return piles;
 }
 
