@@ -130,7 +130,8 @@ class BestReading {
     if (!text) return;
     Reading reading = read_as_is(file_name_, Bytes::copy_of(std::move(*text)));
     const auto gain = merit(reading.dumps) <=> merit(best_.dumps);
-    if (gain > 0 || (gain == 0 && !reading.dumps.empty() && is_doubtful(best_.dumps))) best_ = std::move(reading);
+    if (std::is_gt(gain) || (std::is_eq(gain) && !reading.dumps.empty() && is_doubtful(best_.dumps)))
+      best_ = std::move(reading);
   }
 
   // Gives the lines' former numbers if they were reversed.

@@ -98,7 +98,10 @@ bool read_listed_locks(std::string_view text, const OpenThread& thread) {
   }
   const std::size_t count = owner.held.size();
   while (const auto lock = take_lock(text, thread.list.storage())) add(*lock);
-  return owner.held.size() > count;
+  if (owner.held.size() > count) return true;
+  // A class alone says nothing of which lock it is.
+  static const Pattern class_alone(R"re(^(?:\w+\.)+[A-Z][\w$]*(?:$| at | \(depth))re");
+  return class_alone.is_in(text);
 }
 
 bool read_list_heading(std::string_view line, const OpenThread& thread) {

@@ -43,7 +43,7 @@ struct AroundOwner {
 // Leaves what follows the name and the id.
 void take_owner_name_and_id(std::string_view& text, bool starts_with_name, LockWait& wait) {
   static const Pattern quoted(
-      R"re(^(?i:(?:daemon )?thread )?(?:"(.*)"|<([^>]*)>|\[(.*)\] \()(?: with| and)?[ ,(\[]*(?:(?i:owner[ _-]?id|t?id|t@|#)[ =:<]*)?(-?\d+)?)re");
+      R"re(^(?i:(?:daemon )?thread:? )?(?:"(.*)"|<([^>]*)>|\[(.*)\] \()(?: with| and)?[ ,(\[]*(?:(?i:owner[ _-]?id|t?id|t@|#)[ =:<]*)?(-?\d+)?)re");
   static const Pattern id_first(R"re(^(?i:thread)? ?(?i:t?id)?[ =:#]*(-?\d+)(?:\s+\(([^@]*)\)|\s|[,\]]|$))re");
   static const Pattern id_last(R"re(^(.*?)(?:[ ,(\[]*(?i:owner[ _-]?id|\bt?id|\bt@)[ =:]*| \(#)(-?\d+)\b)re");
   static const Pattern name_alone(R"re(^(.*?)(?:, \w+[=:]| \| | \((?:in native|suspended)\)|$))re");
@@ -265,7 +265,7 @@ bool starts_with_lock_words(std::string_view line) {
 bool starts_with_field(std::string_view line) {
   static const Pattern state_label(R"re((?i)^\W*(?:(?:java\.lang\.)?thread[. ]?)?(?:state|status|[pt]?id) ?[:=<])re");
   static const Pattern other_label(
-      R"re((?i)^\W*(?:(?:call ?|thread )?stack ?(?:trace)?:?$|thread is |waited |total (?:blocked|waited)))re");
+      R"re((?i)^\W*(?:(?:call ?|thread )?stack ?(?:trace)?(?: \([^)]*\))?\W*$|deadlocked\W*$|thread is |waited |total (?:blocked|waited)))re");
   // A thread's name may start with "lock" or "monitor" too, but then its state follows.
   return state_label.is_in(line) || other_label.is_in(line) || (starts_with_lock_words(line) && !has_state_word(line));
 }

@@ -67,8 +67,8 @@ TEST_CASE("layouts that no dialect was written for are read") {
   const Sample sample =
       GENERATE(Sample{"admin4j.txt"}, Sample{"controller.json"}, Sample{"elasticsearch-tests.txt"}, Sample{"gson.json"},
                Sample{"h2.txt"}, Sample{"holds.txt"}, Sample{"nifi.txt"}, Sample{"labelled.txt"},
-               Sample{"spark4-page.html"}, Sample{"spark4.json"}, Sample{"to-string.txt"}, Sample{"trino.json"},
-               Sample{"lucene-leaks.txt", false}, Sample{"no-ids.txt", false});
+               Sample{"spark4-page.html"}, Sample{"spark4.json"}, Sample{"to-string.txt"}, Sample{"titled-fields.txt"},
+               Sample{"trino.json"}, Sample{"lucene-leaks.txt", false}, Sample{"no-ids.txt", false});
   CAPTURE(sample.file);
   const ThreadDump dump = dump_in(dialect_sample(std::string("layouts/") + sample.file));
   CHECK(dump.threads.size() == 4);
@@ -80,6 +80,23 @@ TEST_CASE("layouts that no dialect was written for are read") {
   CHECK(thread_named(dump, "lock-renewer").stack.front() == Frame{"shop.Basket", "reprice", "Shop.java", 22});
   CHECK(owner_for(dump, "pay 1") == (sample.shows_owners ? "lock-renewer" : ""));
   CHECK(owner_for(dump, "lock-renewer") == (sample.shows_owners ? "pay 1" : ""));
+}
+
+TEST_CASE("threads under a notice of a deadlock are marked, with or without owners") {
+  const ThreadDump dump =
+      dump_in(dialect_sample(GENERATE("layouts/deadlock-report.txt", "layouts/deadlock-notice.txt")));
+  REQUIRE(dump.threads.size() == 2);
+  CHECK(dump.lost_lines == 0);
+  CHECK(thread_named(dump, "pay 1").stack.size() == 4);
+  CHECK(std::ranges::all_of(dump.threads, &DumpedThread::reported_deadlocked));
+}
+
+TEST_CASE("a guess above threads that queue for one owner marks none") {
+  const ThreadDump dump = dump_in(R"(I think I found a deadlock:
+"a" Id=1 BLOCKED on a.B@1 owned by "busy" Id=3
+"b" Id=2 BLOCKED on a.B@1 owned by "busy" Id=3
+)");
+  CHECK(std::ranges::none_of(dump.threads, &DumpedThread::reported_deadlocked));
 }
 
 TEST_CASE("a frame is read in each spelling") {

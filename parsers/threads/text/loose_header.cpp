@@ -115,6 +115,7 @@ bool is_plainly_no_stack(const Lines& frame, DumpStorage& storage) {
 // Makes the line start at its frame.
 bool learn_prefix_of_frame(Lines& lines, DumpStorage& storage) {
   if (is_frame(lines.text(), storage)) return true;
+  if (is_field_line(lines.text())) return false;  // "- a.B at a.B.run(B.java:1)"
   constexpr int kMostWords = 16;
   std::string_view rest = lines.with_prefix();
   for (int i = 0; i < kMostWords && !rest.empty(); ++i) {

@@ -42,6 +42,24 @@ bool has_owner(const DumpedThread& thread) {
   return thread.wait && (thread.wait->owner_id || !thread.wait->owner_name.empty());
 }
 
+// A notice may be about a database, or be somebody's guess. In a real list each thread waits for another of them.
+bool may_be_cycle(const std::vector<DumpedThread>& threads, bool needs_no_owners) {
+  std::unordered_set<std::string_view> names;
+  std::unordered_set<std::int64_t> ids;
+  std::unordered_set<std::uint64_t> locks;
+  for (const DumpedThread& thread : threads) {
+    if (!thread.wait) return false;
+    names.insert(thread.name);
+    if (thread.id) ids.insert(*thread.id);
+    locks.insert(thread.wait->lock.id);
+  }
+  return !threads.empty() && std::ranges::all_of(threads, [&](const DumpedThread& thread) {
+    const LockWait& wait = *thread.wait;
+    if (has_owner(thread)) return names.contains(wait.owner_name) || (wait.owner_id && ids.contains(*wait.owner_id));
+    return needs_no_owners && locks.size() > 1 && wait.lock.id != 0 && wait.kind != WaitKind::ObjectWait;
+  });
+}
+
 }  // namespace
 
 void OpenDump::begin(const Dialect& dialect) {
@@ -174,7 +192,7 @@ void OpenDump::judge_extent(bool ends_between_threads) {
 // second case.
 bool OpenDump::merge_deadlock_list() {
   std::vector<DumpedThread>& listed = state_.dump.threads;
-  if (!state_.follows_deadlock_notice || listed.empty() || !std::ranges::all_of(listed, has_owner)) return false;
+  if (!state_.follows_deadlock_notice || !may_be_cycle(listed, state_.notice_line != 0)) return false;
   std::unordered_set<std::int64_t> ids;
   for (DumpedThread& thread : listed) {
     thread.reported_deadlocked = true;
@@ -221,9 +239,11 @@ void OpenDump::close() {
   dump.is_snapshot = dialect.is_snapshot;
   if (dialect.is_loose) judge_unknown_form(dump);
   if (dialect.reports_deadlocks && !dump.jvm_reported_deadlocked) dump.jvm_reported_deadlocked = state_.report.size();
-  check_deadlock_notice();
   list_.note_prefix(lines_.prefix_words());
-  if (!merge_deadlock_list()) list_.add_dump(std::move(dump));
+  if (!merge_deadlock_list()) {
+    check_deadlock_notice();
+    list_.add_dump(std::move(dump));
+  }
   state_ = {};
 }
 

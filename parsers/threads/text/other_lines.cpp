@@ -56,8 +56,9 @@ bool looks_like_thread_or_lock(std::string_view line) {
 
 bool announces_deadlock(std::string_view line) {
   if (!contains(line, "eadlock") && !contains(line, "EADLOCK")) return false;
-  static const Pattern found(R"((?i)deadlocks? (?:found|detected)|(?:found|detected).*deadlock|deadlocked threads)");
-  static const Pattern none(R"((?i)\b(?:no|0|none|not|potential)\b)");
+  static const Pattern found(
+      R"((?i)deadlocks? (?:found|detected|report)|(?:found|detected).*deadlock|deadlocked thread)");
+  static const Pattern none(R"((?i)\b(?:no|0|none|not|potential|end)\b)");
   return found.is_in(line) && !none.is_in(line);
 }
 
