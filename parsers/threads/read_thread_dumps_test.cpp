@@ -174,6 +174,7 @@ TEST_CASE("a thread, frame or lock that is not understood counts as lost, and a 
                Damage{"jstack-jdk8.txt", "Tangle.lockThenMonitors(", "Tangle::lockThenMonitors in ("},
                Damage{"jstack-jdk8.txt", "\"second\" #", "second #"},
                Damage{"shop/hadoop.txt", "Thread 8 (mailer):", "8/mailer"},
+               Damage{"shop/paper.txt", "ERROR]: \t\tapp//lobby.Skin", "ERROR] [x]: \t\tapp//lobby.Skin"},
                Damage{"shop/ignite.txt", "Lock [object", "Wants [object"},
                Damage{"shop/spark3.json", "blockedByThreadId", "holderId"},
                Damage{"shop/jolokia.json.gz", "stackTrace", "calls"}, Damage{"shop/solr.json", "\"BLOCKED\"", "\"B\""},

@@ -190,7 +190,7 @@ std::optional<FirstHeader> find_header_above(Lines frame, std::uint32_t floor, D
 bool is_idle_field(std::string_view line) {
   static const Pattern field(R"re(^\W*[A-Za-z]+(?:[ _-][A-Za-z()]+){0,3} ?[:=<])re");
   static const Pattern telling(
-      R"re((?i)^\W*(?:current )?(?:thread(?:[ _-]?name)?|name) ?[:=<]|caused by|exception|\w@[[:xdigit:]]+$)re");
+      R"re((?i)^\W*(?:current )?(?:thread(?:[ _-]?name)?|name) ?[:=<]|caused by|exception|\w@[[:xdigit:]]+\b)re");
   return field.is_in(line) && !telling.is_in(line) && !has_state_word(line);
 }
 

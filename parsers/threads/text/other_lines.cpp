@@ -33,7 +33,8 @@ bool is_decoration(std::string_view line) {
 }
 
 bool looks_like_frame(std::string_view line) {
-  static const Pattern marked(R"((?:^|\s)at\s[\w$@/.-]+\.[\w$<>]+[(:]|^at\s\S+\.\S+$|^at\s\S+\.\S*\()");
+  static const Pattern marked(
+      R"((?:^|\s)at\s[\w$@/.-]+\.[\w$<>]+[(:]|^at\s\S+\.\S+$|^at\s\S+\.\S*\(|\t\S+\.\S+\([^()]*\)$)");
   static const Pattern unmarked(R"(^\W*(?:\S+\s+){0,5}[\w$@/.-]+(?:\.|::|#)[\w$<>]+.*\.(?:java|kt|scala)\b)");
   static const Pattern alone(R"(^[\w$@/.-]+\.[A-Z][\w$]*(?:\.|::|#)[a-z<][\w$>]*(?:[(:].*)?$)");
   return marked.is_in(line) ||
