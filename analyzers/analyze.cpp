@@ -1,111 +1,116 @@
 #include "analyzers/analyze.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <tuple>
 
-#include "analyzers/conclusion.h"
+#include "analyzers/judge/same_hang.h"
+#include "analyzers/scene/moments.h"
 #include "analyzers/scene/runs.h"
-#include "analyzers/words.h"
+#include "analyzers/scene/stack_reader.h"
 
+// More evidence never makes the answer worse: each moment that the captures show is judged, and the worst is kept.
 namespace dumpsleuth {
 namespace {
 
 // Lower is worse.
-auto gravity(const Report& report) {
-  const bool has_error = !report.findings.empty() && severity_of(report.findings.front().kind) == Severity::Error;
-  return std::tuple(!has_error, report.verdict, report.certainty);
+auto gravity(const Judgement& judgement) {
+  return std::tuple(!judgement.has_error(), judgement.verdict == Verdict::Healthy, judgement.findings.empty(),
+                    judgement.verdict == Verdict::Inconclusive, judgement.certainty, judgement.verdict);
 }
 
-Report analyze_run(const Series& series, const Heap* heap) {
-  const Investigation investigation(series, heap, heap);
-  Report report = conclude(investigation);
-  const Scene& scene = investigation.scene;
-  if (heap == nullptr || scene.dump == nullptr) return report;
-  const auto is_in_dump = [](const Thread& thread) { return thread.dumped != nullptr && !thread.moved; };
-  const bool agrees =
-      std::count_if(scene.threads.begin(), scene.threads.end(), is_in_dump) >= std::ssize(scene.dump->threads);
-  const bool is_damaged = !heap->source().losses.empty();
-  if (agrees && !is_damaged) return report;
-
-  // A heap that is damaged, or from before the hang or after it, must not hide what the thread dump shows.
-  Report of_dumps = conclude(Investigation(series, nullptr, nullptr));
-  const bool is_proven = of_dumps.certainty == Certainty::Proven && gravity(of_dumps) < gravity(report);
-  const auto is_missed = [&](const Finding& finding) {
-    return is_damaged || of_dumps.resources[finding.resources.front()].kind == ResourceKind::Pool;
+// What a later capture cannot take back: it was shown for good, or by more than one dump.
+bool stands_for_good(const Judgement& judgement) {
+  if (!judgement.has_error()) return false;
+  const Finding& finding = judgement.findings.front();
+  const auto has_lasted = [](const Thread& thread) {
+    return thread.history.lasts() || thread.history.motion == Motion::Burns;
   };
-  const bool shows_more =
-      report.findings.empty() && std::any_of(of_dumps.findings.begin(), of_dumps.findings.end(), is_missed);
-  if (!is_proven && !shows_more) return report;
-  of_dumps.notes.push_back(fmt::format("The heap {} and does not show this, so it was not used.",
-                                       is_damaged ? "is damaged" : "was taken at another moment"));
+  return judgement.certainty == Certainty::Proven || judgement.scene().any(finding.culprits, has_lasted) ||
+         judgement.scene().any(finding.waiters, has_lasted);
+}
+
+Analysis analyze_dumps(Captures captures) {
+  Analysis latest{judge(captures)};
+  if (latest.has_error()) return latest;
+  const std::span<const ThreadDump* const> whole = captures.series;
+  const std::size_t end = end_of_worst_stretch(whole, *captures.catalogue);
+  if (end == whole.size()) return latest;
+  captures.series = whole.first(end);
+  Analysis earlier{judge(captures)};
+  earlier.clear_again = whole[end];
+  return stands_for_good(earlier) ? std::move(earlier) : std::move(latest);
+}
+
+// Whether the heap finds the threads of the dumps' first finding where the dumps left them.
+bool is_of_same_moment(const Analysis& of_dumps, const Scene& with_heap) {
+  if (of_dumps.clear_again != nullptr) return false;
+  std::unordered_map<const DumpedThread*, const Thread*> by_entry;
+  for (const Thread& thread : with_heap.threads) by_entry.emplace(thread.dumped, &thread);
+  const auto has_stayed = [&](const Thread& thread) {
+    const auto found = by_entry.find(thread.dumped);
+    return found != by_entry.end() && !found->second->moved;
+  };
+  const Finding& finding = of_dumps.findings.front();
+  return of_dumps.scene().all(finding.culprits.empty() ? finding.waiters : finding.culprits, has_stayed);
+}
+
+Analysis analyze_with_heap(const Captures& of_dumps_alone, const Heap& heap) {
+  Captures captures = of_dumps_alone;
+  captures.heap = captures.sieve = &heap;
+  Analysis with_heap{judge(captures)};
+  const bool is_damaged = !heap.source().losses.empty();
+  if (captures.series.empty() || (with_heap.has_error() && with_heap.certainty == Certainty::Proven)) return with_heap;
+
+  Analysis of_dumps = analyze_dumps(of_dumps_alone);
+  if (of_dumps.findings.empty() || gravity(with_heap) <= gravity(of_dumps)) return with_heap;
+  const bool is_proven = of_dumps.has_error() && of_dumps.certainty == Certainty::Proven;
+  // A heap of the same moment knows better than a guess. One of another clears a thread only by showing it move, later.
+  const bool clears = is_of_same_moment(of_dumps, with_heap.scene()) ||
+                      (!stands_for_good(of_dumps) && is_taken_after(heap, *captures.series.back()));
+  if (clears && !is_proven && !is_damaged) return with_heap;
+  of_dumps.unused_heap = &heap;
   return of_dumps;
 }
 
-DumpSummary summarize_dump(const ThreadDump& dump, const ThreadDump& first, StackReader& reader) {
-  DumpSummary summary{.file = dump.file,
-                      .dialect = dump.dialect,
-                      .time = dump.time,
-                      .java_threads = static_cast<int>(dump.threads.size()),
-                      .jvm_reported_deadlocked = dump.jvm_reported_deadlocked,
-                      .unread_lines = dump.unread_lines};
-  if (dump.epoch_seconds && first.epoch_seconds && dump.dialect == first.dialect) {
-    summary.seconds_after_first = *dump.epoch_seconds - *first.epoch_seconds;
+Analysis analyze_run(const Series& series, std::span<const std::unique_ptr<Heap>> heaps, const Evidence& evidence,
+                     const Catalogue& catalogue) {
+  const Captures captures{.series = series, .samples = evidence.samples, .catalogue = &catalogue};
+  if (heaps.empty()) return analyze_dumps(captures);
+  Analysis worst = analyze_with_heap(captures, *heaps.back());
+  for (auto heap = heaps.rbegin() + 1; heap != heaps.rend(); ++heap) {
+    Analysis earlier = analyze_with_heap(captures, **heap);
+    if (earlier.has_error() && gravity(earlier) < gravity(worst)) worst = std::move(earlier);
   }
-  for (const DumpedThread& thread : dump.threads) {
-    const StackReading& reading = reader.read(thread.stack, thread.state);
-    const bool is_at_work = reading.activity == Activity::Running || reading.activity == Activity::Sleeping ||
-                            reading.activity == Activity::Network;
-    if (reading.is_idle()) {
-      ++summary.idle;
-    } else {
-      ++(is_at_work ? summary.working : summary.waiting);
-    }
-  }
-  return summary;
+  return worst;
 }
 
-void describe_files(const Evidence& evidence, Report& report) {
-  StackReader reader;
-  std::uint64_t unread = 0;
-  const ThreadDump* first_unread = nullptr;
-  const ThreadDump* cut = nullptr;
-  for (const ThreadDump& dump : evidence.dumps) {
-    report.dumps.push_back(summarize_dump(dump, evidence.dumps.front(), reader));
-    if (dump.is_cut) cut = &dump;
-    if (dump.unread_lines > 0 && first_unread == nullptr) first_unread = &dump;
-    unread += dump.unread_lines;
+Census census_of(const ThreadDump& dump, StackReader& reader) {
+  Census census{&dump};
+  const std::vector<StackReading> readings = reader.read(dump);
+  for (const StackReading& reading : std::span(readings).first(dump.threads.size())) {
+    const Disposition disposition = reading.disposition();
+    const bool is_at_work = disposition == Disposition::Working || disposition == Disposition::Outside;
+    ++(disposition == Disposition::Idle ? census.idle : is_at_work ? census.working : census.waiting);
   }
-  if (cut != nullptr) {
-    report.notes.push_back(fmt::format("The thread dump in {} is cut short after {}; any others are lost.", cut->file,
-                                       counted(cut->threads.size(), "thread")));
-  }
-  if (first_unread != nullptr) {
-    report.notes.push_back(fmt::format("{} inside the thread dumps could not be read, the first at {}:{}.",
-                                       counted(unread, "line"), first_unread->file, first_unread->first_unread_line));
-  }
-  if (evidence.latest_heap() != nullptr) {
-    report.heap = evidence.latest_heap()->source();
-    report.notes.insert(report.notes.end(), report.heap->losses.begin(), report.heap->losses.end());
-  }
-  report.notes.insert(report.notes.end(), evidence.notes.begin(), evidence.notes.end());
+  return census;
 }
 
 }  // namespace
 
-Report analyze(const Evidence& evidence) {
+Analysis analyze(const Evidence& evidence, const Catalogue& catalogue) {
   const std::vector<Series> runs = sort_into_runs(evidence);
-  Report report = analyze_run(runs.back(), evidence.latest_heap());
+  Analysis worst = analyze_run(runs.back(), evidence.heaps, evidence, catalogue);
   for (auto run = runs.rbegin() + 1; run != runs.rend(); ++run) {
-    Report earlier = analyze_run(*run, nullptr);
-    if (gravity(earlier) < gravity(report)) report = std::move(earlier);
+    Analysis other = analyze_run(*run, {}, evidence, catalogue);
+    if (gravity(other) < gravity(worst)) worst = std::move(other);
   }
-  if (runs.size() > 1) {
-    report.notes.push_back(fmt::format("The dumps are from {} JVMs; this is the one that is worst off.", runs.size()));
+  name_as_one_dump_would(worst);
+  worst.jvms = runs.size();
+  StackReader reader(catalogue);
+  for (const Series& run : runs) {
+    for (const ThreadDump* dump : run) worst.timeline.push_back(census_of(*dump, reader));
   }
-  describe_files(evidence, report);
-  return report;
+  return worst;
 }
 
 }  // namespace dumpsleuth

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "analyzers/graph/prospects.h"
 #include "testing/catch.h"
 
 // Cases that are awkward to capture from a real JVM, written out by hand.
@@ -95,7 +96,7 @@ TEST_CASE("who has the loan decides what a wait for a full pool is") {
   const auto judged = [](const std::string& heap) {
     const Evidence evidence = evidence_from({jstack_of({borrowing(1), sleeping(2)}), heap});
     const Finding finding = analyze(evidence).findings.at(0);
-    return fmt::format("{} {}", to_string(finding.kind), to_string(finding.certainty));
+    return fmt::format("{} {}", to_string(finding.kind), to_string(finding.certainty()));
   };
   CHECK(judged(one_loan_heap(R"([4, "box"])", "", kBox)) == "deadlock proven");
   CHECK(judged(one_loan_heap("", R"([1, "box"])", kBox)) == "saturation likely");
@@ -117,11 +118,11 @@ TEST_CASE("who has the loan decides what a wait for a full pool is") {
 TEST_CASE("a lock cycle is computed without the JVM's own report") {
   const Evidence evidence =
       evidence_from({jstack_of({blocked_on(1, "0xa0", "0xb0"), blocked_on(2, "0xb0", "0xa0"), blocked_on(3, "0xb0")})});
-  const Report report = analyze(evidence);
+  const Analysis report = analyze(evidence);
   CHECK(report.verdict == Verdict::Deadlock);
   CHECK(report.certainty == Certainty::Proven);
   CHECK(report.findings.at(0).culprits == std::vector<ThreadIndex>{0, 1});
-  CHECK(report.threads.at(2).role == Role::Blocked);
+  CHECK(find_fates(report.graph()).at(2) == Fate::Blocked);
 }
 
 TEST_CASE("several dumps tell a stuck holder from a busy one") {
@@ -130,14 +131,14 @@ TEST_CASE("several dumps tell a stuck holder from a busy one") {
       return jstack_of({reading_under_lock(1, cpu), blocked_on(2, "0xa0")}, second);
     };
     const Evidence evidence = evidence_from({dump(0, 5), dump(seconds, cpu_ms)});
-    const Report report = analyze(evidence);
+    const Analysis report = analyze(evidence);
     return fmt::format("{} {}", report.findings.empty() ? "none" : to_string(report.findings[0].kind),
                        to_string(report.certainty));
   };
-  CHECK(after(45, 5) == "stuck-holders proven");
-  CHECK(after(5, 5) == "stuck-holders likely");
-  CHECK(after(45, 900) == "contention proven");
-  CHECK(after(0, 5) == "none likely");
+  CHECK(after(45, 5) == "stuck-holders likely");
+  CHECK(after(5, 5) == "suspect likely");
+  CHECK(after(45, 900) == "contention likely");
+  CHECK(after(0, 5) == "suspect likely");
 }
 
 TEST_CASE("finding nothing in a cut dump is not health") {
@@ -152,9 +153,9 @@ TEST_CASE("a log of two runs is judged by the worse") {
     restarted.replace(at, 6, "0x7a00");
   const Evidence evidence =
       evidence_from({jstack_of({blocked_on(1, "0xa0", "0xb0"), blocked_on(2, "0xb0", "0xa0")}) + restarted});
-  const Report report = analyze(evidence);
+  const Analysis report = analyze(evidence);
   CHECK(report.verdict == Verdict::Deadlock);
-  CHECK(report.dumps.size() == 2);
+  CHECK(report.timeline.size() == 2);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <span>
 #include <vector>
@@ -19,6 +20,18 @@ std::vector<std::vector<Item>> grouped(std::span<const Item> items, KeyOf key_of
   }
   std::stable_sort(groups.begin(), groups.end(), [](const auto& a, const auto& b) { return a.size() > b.size(); });
   return groups;
+}
+
+template <typename T, typename Predicate>
+std::vector<T> filtered(const std::vector<T>& items, Predicate is_wanted) {
+  std::vector<T> chosen;
+  std::copy_if(items.begin(), items.end(), std::back_inserter(chosen), is_wanted);
+  return chosen;
+}
+
+template <typename T>
+void append(std::vector<T>& to, const std::vector<T>& more) {
+  to.insert(to.end(), more.begin(), more.end());
 }
 
 template <typename T>

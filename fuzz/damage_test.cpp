@@ -4,6 +4,7 @@
 #include "analyzers/analyze.h"
 #include "fuzz/targets.h"
 #include "parsers/heap_json/heap_json.h"
+#include "src/wording/report.h"
 #include "testing/catch.h"
 
 namespace dumpsleuth::fuzz {
@@ -16,7 +17,7 @@ Bytes saved_input(const std::string& path) { return open_input(path).at(0).conte
 struct Incident {
   explicit Incident(const std::string& name)
       : files(files_in(saved_input(testing::testdata("fuzz/hprof/" + name + ".xz")).view)),
-        whole(analyze(read_evidence(files)).verdict) {}
+        whole(report_on(read_evidence(files)).verdict) {}
 
   std::vector<InputFile> files;  // The hprof and the thread dump.
   Verdict whole;
@@ -33,7 +34,7 @@ InputFile cut(InputFile file, std::size_t size) {
 }
 
 void check_honest(const Evidence& evidence, Verdict whole) {
-  const Report report = analyze(evidence);
+  const Report report = report_on(evidence);
   CHECK(std::any_of(report.notes.begin(), report.notes.end(),
                     [](const std::string& note) { return note.find("is cut short") != std::string::npos; }));
   if (evidence.files.size() == 1) CHECK(report.verdict != Verdict::Healthy);
@@ -69,7 +70,7 @@ TEST_CASE("a cut thread dump says so, and proves nothing false") {
 TEST_CASE("a cut heap says so, shows no leak, and hides no proof of the thread dump") {
   for (const std::string& name : incidents()) {
     const Incident incident(name);
-    const Certainty from_dump = analyze(read_evidence({incident.files[1]})).certainty;
+    const Certainty from_dump = report_on(read_evidence({incident.files[1]})).certainty;
     const std::size_t end = incident.files[0].content.view.size();
     for (std::size_t lost = 1; lost < end / 2; lost += end / 2 / kCuts) {
       INFO(name << " without its last " << lost << " bytes");
@@ -78,14 +79,14 @@ TEST_CASE("a cut heap says so, shows no leak, and hides no proof of the thread d
 
       Evidence both = read_evidence({heap, incident.files[1]});
       check_honest(both, incident.whole);
-      const Report report = analyze(both);
+      const Report report = report_on(both);
       CHECK(report.certainty == from_dump);
       CHECK(std::none_of(report.resources.begin(), report.resources.end(), [](auto& one) { return one.leaked > 0; }));
 
       const std::string summary = write_heap_json(*summarize_heap(both));
       both.heaps.back() = read_heap_json("heap.json", summary);
       check_honest(both, incident.whole);
-      CHECK(analyze(both).certainty == from_dump);
+      CHECK(report_on(both).certainty == from_dump);
     }
   }
 }

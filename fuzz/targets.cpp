@@ -14,6 +14,7 @@
 #include "src/heap/answers.h"
 #include "src/reports/document.h"
 #include "src/threads/listings.h"
+#include "src/wording/report.h"
 
 namespace dumpsleuth::fuzz {
 namespace {
@@ -49,7 +50,7 @@ void print_batch(Batch batch, const std::vector<BaselineEntry>& baseline) {
 }
 
 void analyze_and_print(const Evidence& evidence) {
-  const Report report = analyze(evidence);
+  const Report report = report_on(evidence);
   for (const auto format : {text_report, json_report, markdown_report, html_report, dot_report}) {
     expect_inert(format({.report = report, .files = evidence.files, .verbose = report.threads.size() % 2 == 0}));
   }

@@ -318,8 +318,8 @@ void declare_mat_queries(CommandLine& line) {
       line.add(line.root(), "mat-queries", "Print the queries that get a proof from Eclipse MAT", run_mat_queries,
                {"dumpsleuth mat-queries",
                 "dumpsleuth mat-queries --library jedis3 --holder-class com.acme.Pipeline --holder-field open"});
-  std::vector<std::pair<std::string, const mat::PoolLibrary*>> libraries = {{"all", nullptr}};
-  for (const mat::PoolLibrary& library : mat::pool_libraries()) libraries.emplace_back(library.name, &library);
+  std::vector<std::pair<std::string, const MatRecipe*>> libraries = {{"all", nullptr}};
+  for (const MatRecipe& library : mat::recipes()) libraries.emplace_back(library.name, &library);
   add_choice(app, "--library", options.library, "The kind of pool", libraries);
   app.add_option("--holder-class", options.holder.class_name, "The class that keeps borrowed connections")
       ->type_name("CLASS");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analyzers/model/report.h"
+#include "analyzers/model/verdict.h"
 
 namespace dumpsleuth {
 

@@ -71,14 +71,18 @@ constexpr auto kC3p0Creating = std::to_array<Call>({{"BasicResourcePool", "doAcq
                                                     {"BasicResourcePool", "attemptRefurbishResourceOnCheckout"},
                                                     {"BasicResourcePool$AsyncTestIdleResourceTask", "run"}});
 
+constexpr PoolLibrary kC3p0Pool{.name = "c3p0",
+                                .read = read_c3p0_pools,
+                                .is_waiting = waits_in_c3p0,
+                                .flavour_of = c3p0_flavour,
+                                .creating = kC3p0Creating,
+                                .one_lock_per_pool = true,
+                                .creates_in_background = true};
+
+constexpr auto kC3p0Packages = std::to_array<std::string_view>({"com.mchange."});
+
 }  // namespace
 
-constexpr PoolLibrary kC3p0{.name = "c3p0",
-                            .read = read_c3p0_pools,
-                            .is_waiting = waits_in_c3p0,
-                            .flavour_of = c3p0_flavour,
-                            .creating = kC3p0Creating,
-                            .one_lock_per_pool = true,
-                            .creates_in_background = true};
+constexpr Library kC3p0{.name = "c3p0", .packages = kC3p0Packages, .pool = &kC3p0Pool};
 
 }  // namespace dumpsleuth

@@ -38,8 +38,7 @@ void add_latch(const JavaObject& latch, Pool& pool) {
 void doubt_unlisted_loans(Pool& pool) {
   pool.loans_inferred = true;
   if (pool.in_use == 0) return;
-  pool.doubts.push_back({"commons-pool 1 counts its loans but does not list them, so no dump shows who has them.",
-                         std::string(kTakeThreadDumps)});
+  pool.gaps.insert(Gap::LoansNotListed);
 }
 
 // DBCP's connections name their pool, and are marked closed while they rest in it.
@@ -114,12 +113,16 @@ PoolFlavour pool1_flavour_of(Stack stack) {
 
 constexpr auto kPool1Creating = std::to_array<Call>({{"", "makeObject"}});
 
+constexpr PoolLibrary kCommonsPool1Pool{.name = "commons-pool",
+                                        .read = read_pools1,
+                                        .is_waiting = waits_in_pool1,
+                                        .flavour_of = pool1_flavour_of,
+                                        .creating = kPool1Creating};
+
+constexpr auto kCommonsPool1Packages = std::to_array<std::string_view>({"org.apache.commons.pool.", "pool.impl."});
+
 }  // namespace
 
-constexpr PoolLibrary kCommonsPool1{.name = "commons-pool",
-                                    .read = read_pools1,
-                                    .is_waiting = waits_in_pool1,
-                                    .flavour_of = pool1_flavour_of,
-                                    .creating = kPool1Creating};
+constexpr Library kCommonsPool1{.name = "commons-pool", .packages = kCommonsPool1Packages, .pool = &kCommonsPool1Pool};
 
 }  // namespace dumpsleuth

@@ -134,13 +134,26 @@ PoolFlavour pool2_flavour_of(Stack stack) {
 constexpr auto kPool2Creating =
     std::to_array<Call>({{"GenericObjectPool", "create"}, {"GenericKeyedObjectPool", "create"}});
 
+constexpr PoolLibrary kCommonsPool2Pool{.name = "commons-pool2",
+                                        .read = read_pools2,
+                                        .is_waiting = waits_in_pool2,
+                                        .flavour_of = pool2_flavour_of,
+                                        .wakes_waiters_from = "2.13.0",
+                                        .creating = kPool2Creating,
+                                        .one_lock_per_pool = true};
+
+constexpr auto kCommonsPool2Packages = std::to_array<std::string_view>({"org.apache.commons.pool2.", "pool2."});
+
+constexpr std::array kCommonsPool2Mat{MatRecipe{"pool2",
+                                                "any GenericObjectPool of commons-pool2",
+                                                "INSTANCEOF org.apache.commons.pool2.impl.GenericObjectPool",
+                                                "p",
+                                                {},
+                                                "getKey()"}};
+
 }  // namespace
 
-constexpr PoolLibrary kCommonsPool2{.name = "commons-pool2",
-                                    .read = read_pools2,
-                                    .is_waiting = waits_in_pool2,
-                                    .flavour_of = pool2_flavour_of,
-                                    .creating = kPool2Creating,
-                                    .one_lock_per_pool = true};
+constexpr Library kCommonsPool2{
+    .name = "commons-pool2", .packages = kCommonsPool2Packages, .pool = &kCommonsPool2Pool, .mat = kCommonsPool2Mat};
 
 }  // namespace dumpsleuth

@@ -1,5 +1,7 @@
-#include "analyzers/catalogue/clients.h"
+#include <array>
+
 #include "analyzers/catalogue/jdbc.h"
+#include "analyzers/catalogue/libraries.h"
 #include "analyzers/catalogue/reading.h"
 
 namespace dumpsleuth {
@@ -42,8 +44,15 @@ bool adopt_dbcp_pool(const Scene& scene, const JavaObject& factory, Pool& pool) 
 
 PoolFlavour dbcp_flavour_of(Stack stack) { return dbcp_flavour(has_class_with(stack, ".pool2.")); }
 
+constexpr PoolClient kDbcpClient{".dbcp", adopt_dbcp_pool, dbcp_flavour_of};
+
+constexpr auto kDbcpPackages = std::to_array<std::string_view>({"dbcp.", "dbcp2."});
+
+constexpr BootProperties kDbcpBoot{"org.apache.commons.dbcp2.", "spring.datasource.dbcp2.", "max-total",
+                                   "max-wait-millis=2000"};
+
 }  // namespace
 
-constexpr PoolClient kDbcp{".dbcp", adopt_dbcp_pool, dbcp_flavour_of};
+constexpr Library kDbcp{.name = "DBCP", .packages = kDbcpPackages, .client = &kDbcpClient, .boot = &kDbcpBoot};
 
 }  // namespace dumpsleuth

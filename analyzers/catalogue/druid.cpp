@@ -61,14 +61,20 @@ bool waits_in_druid(Stack callers) {
 
 constexpr auto kDruidCreating = std::to_array<Call>({{"DruidAbstractDataSource", "createPhysicalConnection"}});
 
+constexpr PoolLibrary kDruidPool{.name = "Druid",
+                                 .read = read_druid_pools,
+                                 .is_waiting = waits_in_druid,
+                                 .flavour_of = druid_flavour,
+                                 .creating = kDruidCreating,
+                                 .one_lock_per_pool = true,
+                                 .creates_in_background = true};
+
+constexpr auto kDruidPackages = std::to_array<std::string_view>({"com.alibaba.druid."});
+
+constexpr BootProperties kDruidBoot{"com.alibaba.druid.", "spring.datasource.druid.", "max-active", "max-wait=2000"};
+
 }  // namespace
 
-constexpr PoolLibrary kDruid{.name = "Druid",
-                             .read = read_druid_pools,
-                             .is_waiting = waits_in_druid,
-                             .flavour_of = druid_flavour,
-                             .creating = kDruidCreating,
-                             .one_lock_per_pool = true,
-                             .creates_in_background = true};
+constexpr Library kDruid{.name = "Druid", .packages = kDruidPackages, .pool = &kDruidPool, .boot = &kDruidBoot};
 
 }  // namespace dumpsleuth

@@ -115,15 +115,22 @@ bool waits_in_hikari(Stack callers) {
 constexpr auto kHikariCreating =
     std::to_array<Call>({{"PoolBase", "newConnection"}, {"HikariPool", "createPoolEntry"}});
 
+constexpr PoolLibrary kHikariPool{.name = "HikariCP",
+                                  .read = read_hikari_pools,
+                                  .is_waiting = waits_in_hikari,
+                                  .flavour_of = hikari_flavour,
+                                  .creating = kHikariCreating,
+                                  .one_lock_per_pool = true,
+                                  .always_timed = true,
+                                  .creates_in_background = true};
+
+constexpr auto kHikariPackages = std::to_array<std::string_view>({"com.zaxxer.", "hikari."});
+
+constexpr BootProperties kHikariBoot{"com.zaxxer.hikari.", "spring.datasource.hikari.", "maximum-pool-size",
+                                     "connection-timeout=2000"};
+
 }  // namespace
 
-constexpr PoolLibrary kHikari{.name = "HikariCP",
-                              .read = read_hikari_pools,
-                              .is_waiting = waits_in_hikari,
-                              .flavour_of = hikari_flavour,
-                              .creating = kHikariCreating,
-                              .one_lock_per_pool = true,
-                              .always_timed = true,
-                              .creates_in_background = true};
+constexpr Library kHikari{.name = "HikariCP", .packages = kHikariPackages, .pool = &kHikariPool, .boot = &kHikariBoot};
 
 }  // namespace dumpsleuth

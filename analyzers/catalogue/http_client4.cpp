@@ -1,3 +1,5 @@
+#include <array>
+
 #include "analyzers/catalogue/http_routes.h"
 #include "analyzers/catalogue/libraries.h"
 #include "analyzers/catalogue/reading.h"
@@ -56,10 +58,17 @@ std::vector<Pool> read_http4_pools(const Scene& scene) {
   return pools;
 }
 
+// A connection is opened only after it is lent, so whoever opens one is its holder.
+constexpr PoolLibrary kHttpClient4Pool{
+    .name = "HttpClient 4", .read = read_http4_pools, .is_waiting = waits_in_http4, .flavour_of = http4_flavour};
+
+constexpr auto kHttpClient4Packages = std::to_array<std::string_view>({"org.apache.http."});
+
+constexpr auto kHttpClient4Marks = std::to_array<Mark>({{Meaning::RunsEventLoop, {"AbstractIOReactor", "execute"}}});
+
 }  // namespace
 
-// A connection is opened only after it is lent, so whoever opens one is its holder.
-constexpr PoolLibrary kHttpClient4{
-    .name = "HttpClient 4", .read = read_http4_pools, .is_waiting = waits_in_http4, .flavour_of = http4_flavour};
+constexpr Library kHttpClient4{
+    .name = "HttpClient 4", .packages = kHttpClient4Packages, .marks = kHttpClient4Marks, .pool = &kHttpClient4Pool};
 
 }  // namespace dumpsleuth

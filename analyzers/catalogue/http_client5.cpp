@@ -81,13 +81,20 @@ std::vector<Pool> read_http5_pools(const Scene& scene) {
   return pools;
 }
 
+// A connection is opened only after it is lent, so whoever opens one is its holder.
+constexpr PoolLibrary kHttpClient5Pool{.name = "HttpClient 5",
+                                       .read = read_http5_pools,
+                                       .is_waiting = waits_in_http5,
+                                       .flavour_of = http5_flavour,
+                                       .always_timed = true};
+
+constexpr auto kHttpClient5Packages = std::to_array<std::string_view>({"org.apache.hc."});
+
+constexpr auto kHttpClient5Marks = std::to_array<Mark>({{Meaning::RunsEventLoop, {"IOReactorWorker", "run"}}});
+
 }  // namespace
 
-// A connection is opened only after it is lent, so whoever opens one is its holder.
-constexpr PoolLibrary kHttpClient5{.name = "HttpClient 5",
-                                   .read = read_http5_pools,
-                                   .is_waiting = waits_in_http5,
-                                   .flavour_of = http5_flavour,
-                                   .always_timed = true};
+constexpr Library kHttpClient5{
+    .name = "HttpClient 5", .packages = kHttpClient5Packages, .marks = kHttpClient5Marks, .pool = &kHttpClient5Pool};
 
 }  // namespace dumpsleuth

@@ -13,7 +13,8 @@ PoolFlavour jdbc_flavour(std::string_view type, PoolSettings settings, std::stri
           .settings = std::move(settings),
           .client_packages = {wrappers, "org.postgresql.jdbc", "com.mysql.cj.protocol.", "com.mysql.jdbc.MysqlIO",
                               "org.mariadb.jdbc.", "oracle.jdbc.driver.T4C", "com.microsoft.sqlserver.jdbc.SQLServer",
-                              "com.ibm.db2.jcc.am.", "net.sourceforge.jtds.", "org.h2.jdbc."}};
+                              "com.ibm.db2.jcc.am.", "net.sourceforge.jtds.", "org.h2.jdbc."},
+          .is_jdbc = true};
 }
 
 std::optional<std::string> jdbc_endpoint(const JavaObject& source, const JavaObject& name) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "analyzers/catalogue/clients.h"
+#include "analyzers/catalogue/libraries.h"
 #include "analyzers/catalogue/reading.h"
 #include "analyzers/java/collections.h"
 #include "analyzers/java/names.h"
@@ -41,7 +41,7 @@ std::string jedis_version_of(const JavaObject& jar) {
   return name.substr(kStem.size(), name.size() - kStem.size() - kExtension.size());
 }
 
-std::string jedis_known_fault(const Scene& scene) {
+std::optional<KnownFault> jedis_known_fault(const Scene& scene) {
   const auto jars = sift(scene, {"manRef", "name"},
                          [](const JavaObject& jar) { return jedis_version_of(jar).empty() ? 0 : jar.id(); });
   const auto is_leaking = [&](const LeakingRelease& release) {
@@ -51,11 +51,9 @@ std::string jedis_known_fault(const Scene& scene) {
     });
   };
   const auto* release = std::find_if(kLeakingReleases.begin(), kLeakingReleases.end(), is_leaking);
-  if (release == kLeakingReleases.end()) return "";
-  return fmt::format(
-      "The JVM has jedis-{}.jar open. That release loses connections when one thread borrows what another is still "
-      "closing; upgrade to {} or later.",
-      release->version, release->fixed_in);
+  if (release == kLeakingReleases.end()) return std::nullopt;
+  return KnownFault{fmt::format("jedis-{}.jar", release->version), "one thread borrows what another is still closing",
+                    release->fixed_in};
 }
 
 std::optional<std::string> shard_addresses(const JavaObject& shards) {
@@ -95,8 +93,56 @@ PoolFlavour jedis_flavour_of(Stack stack) {
   return jedis_flavour(pools_connections ? "ConnectionPool" : "JedisPool", "setMaxWaitMillis(2000)");
 }
 
+constexpr PoolClient kJedisClient{kJedisPackage, adopt_jedis_pool, jedis_flavour_of};
+
+constexpr auto kJedisPackages = std::to_array<std::string_view>({"redis.clients."});
+
+// The blocking commands have the same names in every Redis client.
+constexpr auto kJedisMarks = std::to_array<Mark>({
+    {Meaning::AwaitsMessages, {"", "blpop"}},
+    {Meaning::AwaitsMessages, {"", "brpop"}},
+    {Meaning::AwaitsMessages, {"", "brpoplpush"}},
+    {Meaning::AwaitsMessages, {"", "blmove"}},
+    {Meaning::AwaitsMessages, {"", "blmpop"}},
+    {Meaning::AwaitsMessages, {"", "bzpopmin"}},
+    {Meaning::AwaitsMessages, {"", "bzpopmax"}},
+    {Meaning::AwaitsMessages, {"", "bzmpop"}},
+    {Meaning::AwaitsMessages, {"", "xreadGroup"}},
+    {Meaning::AwaitsMessages, {"", "xreadgroup"}},
+    {Meaning::AwaitsMessages, {"", "xread"}},
+    {Meaning::AwaitsMessages, {"", "xreadAsMap"}},
+    {Meaning::AwaitsMessages, {"", "xreadGroupAsMap"}},
+    {Meaning::AwaitsMessages, {"JedisPubSub", "proceed"}},
+    {Meaning::AwaitsMessages, {"BinaryJedisPubSub", "proceed"}},
+    {Meaning::AwaitsMessages, {"JedisPubSubBase", "process"}},
+    {Meaning::KeepsLoans, {"jedis.PipelineBase", ""}},
+    {Meaning::KeepsLoans, {"jedis.MultiNodePipelineBase", ""}},
+    {Meaning::KeepsLoans, {"jedis.ClusterPipeline", ""}},
+    {Meaning::KeepsLoans, {"jedis.ShardedPipeline", ""}},
+});
+
+constexpr BootProperties kJedisBoot{"springframework.data.redis.connection.jedis.", "spring.data.redis.",
+                                    "jedis.pool.max-active", "jedis.pool.max-wait=2s", "spring.redis."};
+
+constexpr std::array<std::string_view, 2> kOldEndpoints{"hostAndPort.value", "jedisSocketFactory.hostAndPort"};
+constexpr std::array<std::string_view, 2> kNewEndpoints{"jedisSocketFactory.hostAndPort",
+                                                        "connectionBuilder.socketFactory.hostAndPort"};
+
+constexpr auto kJedisMat = std::to_array<MatRecipe>({
+    {"jedis3", "JedisPool, up to Jedis 3", "redis.clients.jedis.JedisPool", "p.internalPool", kOldEndpoints,
+     "getKey()"},
+    {"jedis4", "JedisPool, from Jedis 4", "INSTANCEOF redis.clients.jedis.JedisPool", "p", kNewEndpoints, "getKey()"},
+    {"jedis4-cluster", "JedisCluster and JedisPooled, from Jedis 4", "INSTANCEOF redis.clients.jedis.ConnectionPool",
+     "p", kNewEndpoints, "getValue().memberOf"},
+});
+
 }  // namespace
 
-constexpr PoolClient kJedis{kJedisPackage, adopt_jedis_pool, jedis_flavour_of};
+constexpr Library kJedis{.name = "Jedis",
+                         .packages = kJedisPackages,
+                         .marks = kJedisMarks,
+                         .client = &kJedisClient,
+                         .boot = &kJedisBoot,
+                         .mat = kJedisMat};
 
 }  // namespace dumpsleuth

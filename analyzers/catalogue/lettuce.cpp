@@ -1,4 +1,6 @@
-#include "analyzers/catalogue/clients.h"
+#include <array>
+
+#include "analyzers/catalogue/libraries.h"
 #include "analyzers/catalogue/reading.h"
 #include "analyzers/java/values.h"
 
@@ -70,8 +72,16 @@ bool adopt_lettuce_pool(const Scene& scene, const JavaObject& factory, Pool& poo
 
 PoolFlavour lettuce_flavour_of(Stack /*stack*/) { return lettuce_flavour("setMaxWaitMillis(2000)"); }
 
+constexpr PoolClient kLettuceClient{".ConnectionPoolSupport$", adopt_lettuce_pool, lettuce_flavour_of};
+
+constexpr auto kLettucePackages = std::to_array<std::string_view>({"io.lettuce."});
+
+constexpr BootProperties kLettuceBoot{"springframework.data.redis.connection.lettuce.", "spring.data.redis.",
+                                      "lettuce.pool.max-active", "lettuce.pool.max-wait=2s", "spring.redis."};
+
 }  // namespace
 
-constexpr PoolClient kLettuce{".ConnectionPoolSupport$", adopt_lettuce_pool, lettuce_flavour_of};
+constexpr Library kLettuce{
+    .name = "Lettuce", .packages = kLettucePackages, .client = &kLettuceClient, .boot = &kLettuceBoot};
 
 }  // namespace dumpsleuth

@@ -112,12 +112,24 @@ bool waits_in_mongo(Stack callers) {
 
 constexpr auto kMongoCreating = std::to_array<Call>({{"UsageTrackingInternalConnection", "open"}});
 
+constexpr PoolLibrary kMongoDbPool{.name = "MongoDB driver",
+                                   .read = read_mongo_pools,
+                                   .is_waiting = waits_in_mongo,
+                                   .flavour_of = mongo_flavour,
+                                   .creating = kMongoCreating};
+
+constexpr auto kMongoDbPackages = std::to_array<std::string_view>({"com.mongodb.", "org.bson."});
+
+constexpr auto kMongoDbMarks = std::to_array<Mark>({
+    {Meaning::AwaitsWork, {"DefaultServerMonitor$ServerMonitorRunnable", "run"}},
+    {Meaning::AwaitsWork, {"DefaultServerMonitor$ServerMonitor", "run"}},
+    {Meaning::Polls, {"BaseCluster", "selectServer"}},
+    {Meaning::Polls, {"BaseCluster", "getDescription"}},
+});
+
 }  // namespace
 
-constexpr PoolLibrary kMongoDb{.name = "MongoDB driver",
-                               .read = read_mongo_pools,
-                               .is_waiting = waits_in_mongo,
-                               .flavour_of = mongo_flavour,
-                               .creating = kMongoCreating};
+constexpr Library kMongoDb{
+    .name = "the MongoDB driver", .packages = kMongoDbPackages, .marks = kMongoDbMarks, .pool = &kMongoDbPool};
 
 }  // namespace dumpsleuth

@@ -2,6 +2,7 @@
 #include <utility>
 #include <vector>
 
+#include "analyzers/scene/stack_reader.h"
 #include "analyzers/waits/pools/find_pools.h"
 #include "parsers/heap/fact_heap.h"
 #include "testing/catch.h"
@@ -46,7 +47,9 @@ class PoolHeap {
                 {"connectionTimeout", Value::integer(30'000)}});
   }
 
-  std::vector<Pool> pools() const { return find_pools({.heap = &heap_, .sieve = &heap_}); }
+  std::vector<Pool> pools() const {
+    return find_pools({.catalogue = &Catalogue::full(), .heap = &heap_, .sieve = &heap_});
+  }
 
  private:
   FactHeap heap_;
@@ -56,8 +59,9 @@ class PoolHeap {
 std::vector<Pool> pools_of_waiter(const std::vector<Frame>& callers) {
   std::vector<Frame> stack{{"java.lang.Object", "wait"}};
   stack.insert(stack.end(), callers.begin(), callers.end());
-  Scene scene;
-  scene.threads.push_back({.stack = stack, .reading = read_stack(stack, ThreadState::Waiting)});
+  Scene scene{.catalogue = &Catalogue::full()};
+  scene.threads.push_back(
+      {.stack = stack, .reading = StackReader().read(stack, ThreadState::Waiting, "", false, nullptr)});
   return find_pools(scene);
 }
 
@@ -77,7 +81,7 @@ TEST_CASE("a pool is read by its fields whatever its classes are called, and onl
   CHECK(pools[0].capacity == 2);
   CHECK(pools[0].in_use == 1);
   CHECK(pools[0].idle == 1);
-  CHECK(pools[0].doubts.empty());
+  CHECK(pools[0].gaps.empty());
   REQUIRE(pools[0].loans.size() == 1);
   CHECK(pools[0].loans[0].handles == std::vector{open.bits});
 }
@@ -94,7 +98,7 @@ TEST_CASE("an unknown layout leaves the number of loans open, with a doubt") {
   const std::vector<Pool> pools = heap.pools();
   REQUIRE(pools.size() == 1);
   CHECK_FALSE(pools[0].in_use);
-  CHECK_FALSE(pools[0].doubts.empty());
+  CHECK_FALSE(pools[0].gaps.empty());
 }
 
 TEST_CASE("a closed pool is left out") {

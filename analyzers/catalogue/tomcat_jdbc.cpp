@@ -67,13 +67,21 @@ constexpr auto kTomcatCreating = std::to_array<Call>({{kTomcatPool, "createConne
                                                       {"jdbc.pool.PooledConnection", "reconnect"},
                                                       {"jdbc.pool.PooledConnection", "validate"}});
 
+constexpr PoolLibrary kTomcatJdbcPool{.name = "Tomcat JDBC",
+                                      .read = read_tomcat_pools,
+                                      .is_waiting = waits_in_tomcat,
+                                      .flavour_of = tomcat_flavour,
+                                      .creating = kTomcatCreating,
+                                      .always_timed = true};
+
+constexpr auto kTomcatJdbcPackages = std::to_array<std::string_view>({"org.apache.tomcat.jdbc."});
+
+constexpr BootProperties kTomcatJdbcBoot{"org.apache.tomcat.jdbc.pool.", "spring.datasource.tomcat.", "max-active",
+                                         "max-wait=2000"};
+
 }  // namespace
 
-constexpr PoolLibrary kTomcatJdbc{.name = "Tomcat JDBC",
-                                  .read = read_tomcat_pools,
-                                  .is_waiting = waits_in_tomcat,
-                                  .flavour_of = tomcat_flavour,
-                                  .creating = kTomcatCreating,
-                                  .always_timed = true};
+constexpr Library kTomcatJdbc{
+    .name = "Tomcat JDBC", .packages = kTomcatJdbcPackages, .pool = &kTomcatJdbcPool, .boot = &kTomcatJdbcBoot};
 
 }  // namespace dumpsleuth

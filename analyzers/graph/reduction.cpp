@@ -43,8 +43,9 @@ class Dependencies {
 bool is_open(const Resource& resource, const Assumptions& assumptions) {
   if (resource.may_free && !(resource.is_stranded && assumptions.stranded_stay)) return true;
   if (resource.frees_in_time && assumptions.timeouts_fire) return true;
-  if (resource.is_guessed && assumptions.trust != Trust::Guesses) return true;
-  return !resource.doubts.empty() && assumptions.trust == Trust::Proof;
+  if (assumptions.trust != Trust::Guesses && (resource.is_guessed() || resource.gaps.contains(Gap::RestsOnGuess)))
+    return true;
+  return !resource.gaps.empty() && assumptions.trust == Trust::Proof;
 }
 
 int holders_needed(const Resource& resource) {

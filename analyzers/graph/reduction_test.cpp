@@ -40,7 +40,8 @@ WaitGraph graph_of(const PoolSystem& system) {
   for (const int units : system.free_units) graph.add({.may_free = units > 0});
   for (ThreadIndex thread = 0; thread < system.wanted.size(); ++thread) {
     for (ResourceIndex pool = 0; pool < system.free_units.size(); ++pool) {
-      for (int unit = 0; unit < system.held[thread][pool]; ++unit) graph.resources[pool].holds.push_back({thread});
+      for (int unit = 0; unit < system.held[thread][pool]; ++unit)
+        graph.resources[pool].holds.push_back({thread, Basis::Read});
     }
     if (system.wanted[thread] >= 0) {
       graph.add_wait(thread, {static_cast<ResourceIndex>(system.wanted[thread]), system.timed[thread]});
@@ -106,16 +107,16 @@ TEST_CASE("reduction leaves exactly the threads that no schedule lets finish") {
 
 TEST_CASE("reduction proves nothing from a doubt, a guess or a contested loan") {
   WaitGraph graph{.waits = std::vector<std::vector<Wait>>(2)};
-  graph.add_wait(0, {graph.add({.holds = {{0}}})});
+  graph.add_wait(0, {graph.add({.holds = {{0, Basis::Read}}})});
   const auto is_stuck = [&](Trust trust) -> bool { return reduce(graph, {.trust = trust}).threads[0]; };
   REQUIRE(is_stuck(Trust::Proof));
 
-  SECTION("doubt") { graph.resources[0].doubts.emplace_back(); }
+  SECTION("doubt") { graph.resources[0].gaps.insert(Gap::LockOwnerMoved); }
   SECTION("rival") { graph.resources[0].holds[0].rivals = {1}; }
   CHECK_FALSE(is_stuck(Trust::Proof));
   CHECK(is_stuck(Trust::Evidence));
 
-  graph.resources[0].is_guessed = true;
+  graph.resources[0].holds[0].basis = Basis::Guessed;
   CHECK_FALSE(is_stuck(Trust::Evidence));
   CHECK(is_stuck(Trust::Guesses));
 }

@@ -5,7 +5,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "parsers/frame.h"
 
@@ -30,17 +29,13 @@ bool has_class_with(Stack stack, std::string_view text);
 
 // Whether the frame is the JDK's or generated. Some captures leave such frames out.
 bool may_be_hidden(const Frame& frame);
-// Whether the frame is the user's own: not the JDK's, a known library's or a generated proxy's.
-bool is_application_frame(const Frame& frame);
-std::optional<Frame> application_frame(Stack stack);
-
-// The innermost call in each of the application's classes, for the `most` innermost classes.
-std::vector<Frame> application_calls(Stack stack, std::size_t most);
 // The innermost frame that every kind of capture shows.
 std::optional<Frame> innermost_shown_frame(Stack stack);
 
 // Whether two captures show the same calls. They differ in the hidden frames that they list, and one may be cut.
 bool same_calls(Stack a, Stack b, bool may_be_cut);
+
+bool same_method(const Frame& a, const Frame& b);
 
 // "OrderService.place"
 std::string method_name(const Frame& frame);

@@ -1,89 +1,107 @@
 #include "analyzers/judge/fingerprint.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <algorithm>
-#include <map>
+#include <bit>
 #include <set>
 
-#include "analyzers/java/frames.h"
+#include "analyzers/grouping.h"
 #include "analyzers/java/names.h"
-#include "analyzers/words.h"
+#include "analyzers/java/per_stack.h"
+#include "analyzers/model/pool.h"
+#include "analyzers/privacy/thread_names.h"
+#include "analyzers/scene/application.h"
 
 namespace dumpsleuth {
 namespace {
 
-// "com.shop.orders" of "com.shop.orders.db.OrderStore".
-std::string_view leading_packages(std::string_view class_name) {
-  std::size_t end = 0;
-  for (int part = 0; part < 3 && class_name.find('.', end + 1) != std::string_view::npos; ++part) {
-    end = class_name.find('.', end + 1);
-  }
-  return class_name.substr(0, end);
-}
-
-// FNV-1a: std::hash may differ between builds.
-std::uint64_t stable_hash(std::string_view text) {
-  std::uint64_t hash = 0xCBF2'9CE4'8422'2325;
-  for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100'0000'01B3;
-  return hash;
-}
-
-// Only what a thread dump alone shows too, so that the heap's presence makes no difference.
-std::string resource_part(const Resource& resource) {
-  if (resource.kind == ResourceKind::Future || resource.kind == ResourceKind::Executor) return "task";
-  const bool has_own_type = resource.kind == ResourceKind::Pool || resource.kind == ResourceKind::Monitor;
-  return fmt::format("{} {}", to_string(resource.kind), has_own_type ? resource.type : "");
-}
-
-std::string method_part(const Frame& frame) {
-  return without_generated_parts(frame.class_name) + " " + without_generated_parts(frame.method);
-}
-
-// Applications borrow through a helper or two, so for a pool it takes the innermost call in each of several classes
-// to tell their bugs apart.
-std::vector<std::string> telling_calls(const Thread& thread, bool borrows) {
+// Applications borrow through a helper or two, so it takes the innermost call in each of several classes.
+std::string borrowing_site(const Scene& scene, const Thread& thread) {
   constexpr std::size_t kMostClasses = 3;
-  std::vector<std::string> calls{method_part(*thread.place)};
-  for (const Frame& frame : application_calls(thread.stack, borrows ? kMostClasses : 0)) {
-    if (frame != *thread.place) calls.push_back(method_part(frame));
-  }
-  return calls;
+  std::string site(thread.reading.borrows_from != nullptr ? thread.reading.borrows_from->name : "");
+  for (const Frame& frame : application_calls(scene, thread.stack, kMostClasses))
+    site += " " + stable_method_name(frame);
+  return site;
 }
 
-void add_culprit_parts(const Scene& scene, const WaitGraph& graph, const Case& found, std::set<std::string>& parts) {
-  std::map<std::string, std::vector<std::string>> common_calls;  // By the innermost.
-  std::set<const Frame*> seen;
-  for (const ThreadIndex index : found.culprits) {
-    const Thread& thread = scene.threads[index];
-    const Wait* wait = graph.active_wait(index);
-    const bool is_off_cycle = !found.cycle.empty() && wait != nullptr &&
-                              !std::binary_search(found.roots.begin(), found.roots.end(), wait->resource);
-    if (is_off_cycle || !thread.place || !seen.insert(thread.stack.data()).second) continue;
-    const bool borrows = wait != nullptr && graph.resources[wait->resource].kind == ResourceKind::Pool;
-    const std::vector<std::string> calls = telling_calls(thread, borrows);
-    // Where the callers part ways, which of them are caught is chance.
-    std::vector<std::string>& common = common_calls.try_emplace(calls.front(), calls).first->second;
-    common.erase(std::mismatch(common.begin(), common.end(), calls.begin(), calls.end()).first, common.end());
+std::string site_of(const Thread& thread) {
+  if (thread.history.loop_frame && thread.disposition == Disposition::Spinning)
+    return stable_method_name(*thread.history.loop_frame);
+  return thread.place ? stable_method_name(*thread.place) : without_numbers(thread_name_stem(thread.name));
+}
+
+// Who happens to wait varies from run to run. The first is of the commonest sites together, and the others are of each
+// choice among them, so that a baseline still knows the hang when more has joined it.
+std::vector<std::string> fingerprints_of_sites(std::span<const std::string> commonest_first) {
+  constexpr int kMostInOne = 3;
+  constexpr std::size_t kMostSites = 5;
+  const std::size_t count = std::min(commonest_first.size(), kMostSites);
+  const unsigned first = count <= kMostInOne ? (1U << count) - 1 : 1;
+  std::vector<std::string> fingerprints(1);
+  for (unsigned choice = 1; choice < 1U << count; ++choice) {
+    if (std::popcount(choice) > kMostInOne) continue;
+    std::set<std::string_view> sites;
+    for (std::size_t index = 0; index < count; ++index) {
+      if ((choice >> index & 1) != 0) sites.insert(commonest_first[index]);
+    }
+    (choice == first ? fingerprints.front() : fingerprints.emplace_back()) =
+        fingerprint_from("v2", fmt::format("\n{}", fmt::join(sites, "\n")));
   }
-  for (const auto& [innermost, calls] : common_calls) parts.insert(joined(calls, " "));
+  return fingerprints;
 }
 
 }  // namespace
 
-std::string fingerprint_of(const Scene& scene, const WaitGraph& graph, const Case& found) {
-  std::set<std::string> parts;
-  for (const ResourceIndex index : found.roots) parts.insert(resource_part(graph.resources[index]));
-  add_culprit_parts(scene, graph, found, parts);
-  // Who happens to wait behind a cause varies, so without culprits only their application counts.
-  for (const ThreadIndex waiter : found.culprits.empty() ? found.waiters : std::span<const ThreadIndex>()) {
-    if (const std::optional<Frame>& place = scene.threads[waiter].place)
-      parts.emplace(leading_packages(place->class_name));
-  }
+std::string fingerprint_from(std::string_view version, std::string_view text) {
+  // FNV-1a: std::hash may differ between builds.
+  std::uint64_t hash = 0xCBF2'9CE4'8422'2325;
+  for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100'0000'01B3;
+  return fmt::format("{}-{:016x}", version, hash);
+}
 
-  std::string text(to_string(found.kind));
-  for (const std::string& part : parts) text += "\n" + part;
-  return fmt::format("v1-{:016x}", stable_hash(text));
+std::string stable_method_name(const Frame& frame) {
+  return without_generated_parts(frame.class_name) + " " + without_generated_parts(frame.method);
+}
+
+std::vector<std::string> fingerprints_of(const Scene& scene, const WaitGraph& graph, const Finding& finding) {
+  std::set<std::string> sites;
+  std::set<const Frame*> seen;
+  for (const ThreadIndex index : finding.culprits) {
+    const Thread& thread = scene.threads[index];
+    const Wait* wait = graph.active_wait(index);
+    const bool is_off_cycle =
+        !finding.cycle.empty() && wait != nullptr && !std::ranges::binary_search(finding.roots, wait->resource);
+    // Which of a pool's waiters have a loan is more than most evidence shows.
+    if (is_off_cycle || thread.reading.borrows_from != nullptr) continue;
+    if (!thread.place || seen.insert(thread.stack.data()).second) sites.insert(site_of(thread));
+  }
+  const std::vector<ThreadIndex> borrowers =
+      scene.those(finding.waiters, [](const Thread& t) { return t.reading.borrows_from != nullptr; });
+  const std::string pile = finding.kind == FindingKind::ThreadLeak || finding.kind == FindingKind::CannotExit
+                               ? std::string(to_string(finding.kind))
+                               : "";
+  if (!sites.empty()) return {fingerprint_from("v2", fmt::format("{}\n{}", pile, fmt::join(sites, "\n")))};
+
+  PerStack<std::string> known;
+  const auto site = [&](ThreadIndex index) {
+    const Thread& thread = scene.threads[index];
+    return known.get(thread.stack,
+                     [&](Stack) { return borrowers.empty() ? site_of(thread) : borrowing_site(scene, thread); });
+  };
+  std::vector<std::string> waiting_sites;
+  for (const std::vector<ThreadIndex>& group :
+       grouped(std::span(borrowers.empty() ? finding.waiters : borrowers), site)) {
+    waiting_sites.push_back(site(group.front()));
+  }
+  if (!waiting_sites.empty()) return fingerprints_of_sites(waiting_sites);
+  // Loans that are lost while nobody waits yet.
+  std::string text(to_string(finding.kind));
+  for (const ResourceIndex root : finding.roots) {
+    const Resource& resource = graph.resources[root];
+    text += fmt::format("\n{} {}", resource.type,
+                        resource.pool != nullptr ? without_numbers(resource.pool->endpoint.value_or("")) : "");
+  }
+  return {fingerprint_from("v2", fmt::format("{}\n{}", text, fmt::join(scene.home, " ")))};
 }
 
 }  // namespace dumpsleuth

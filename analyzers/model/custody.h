@@ -10,11 +10,12 @@ namespace dumpsleuth {
 // Who has one loan.
 struct Custody {
   enum class Kind : std::uint8_t {
-    Held,      // By the thread `holder`.
-    Queued,    // By a task in the queue of the executor `holder`.
-    Kept,      // By a static field or an object that threads share, and by no thread of its own.
-    Lost,      // Only garbage refers to it.
-    Untraced,  // No thread reaches it, and what else does is not known.
+    Held,        // By the thread `holder`.
+    Queued,      // By a task in the queue of the executor `holder`.
+    Kept,        // By a static field or an object that threads share, and by no thread of its own.
+    Lost,        // Only garbage refers to it.
+    Untraced,    // No thread reaches it, and what else does is not known.
+    Unsearched,  // A thread may, beyond where the searches gave up.
   };
 
   const Loan* loan = nullptr;

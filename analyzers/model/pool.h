@@ -6,9 +6,12 @@
 #include <vector>
 
 #include "analyzers/java/frames.h"
+#include "analyzers/model/gap.h"
 #include "analyzers/model/scene.h"
 
 namespace dumpsleuth {
+
+inline constexpr std::int64_t kNoTimeout = -1;
 
 // The settings to name in advice, as the user would write them. Empty where the library has none.
 struct PoolSettings {
@@ -24,6 +27,7 @@ struct PoolFlavour {
   PoolSettings settings;
   std::vector<std::string_view> client_packages;  // Parts of class names in the stack of a thread that uses a loan.
   std::string_view unit = "connection";
+  bool is_jdbc = false;
 };
 
 // One object that the pool has lent.
@@ -41,6 +45,13 @@ struct ChainLink {
   JavaObject object;
   std::string_view field;       // Empty in the first link.
   std::string_view usual_type;  // For evidence that gives no class.
+};
+
+// A release in the evidence that loses loans by itself.
+struct KnownFault {
+  std::string jar;
+  std::string_view trigger;  // When it happens, as the library's own notes have it.
+  std::string_view fixed_in;
 };
 
 struct PoolLibrary;
@@ -75,8 +86,8 @@ struct Pool {
   std::vector<ThreadIndex> waiters;
   std::vector<ThreadIndex> creators;  // Threads that are opening a connection for it.
 
-  std::vector<MissingEvidence> doubts;  // Why nothing about this pool is proven.
-  std::string known_fault;              // A sentence, when the evidence shows a version that leaks by itself.
+  Gaps gaps;  // Why nothing about this pool is proven.
+  std::optional<KnownFault> known_fault;
 
   bool is_full() const { return capacity && in_use && *capacity >= 0 && *in_use >= *capacity; }
 };
@@ -89,8 +100,10 @@ struct PoolLibrary {
   bool (*is_waiting)(Stack callers);
   // What the stack of a waiter or creator alone says the pool is.
   PoolFlavour (*flavour_of)(Stack stack);
-  std::span<const Call> creating;  // A thread under one of these opens a connection, unless it is waiting.
+  std::string_view wakes_waiters_from;  // The release that fixed its last known lost wake-up; may be empty.
+  std::span<const Call> creating;       // A thread under one of these opens a connection, unless it is waiting.
 
+  bool is_known_by_name_only = false;  // Nothing is known of its fields, or of how its loans are used.
   bool one_lock_per_pool = false;      // Waiters that park on different objects wait for different pools.
   bool always_timed = false;           // Waiters are in a timed wait even when the timeout is off.
   bool creates_in_background = false;  // Waiters never open a connection themselves.

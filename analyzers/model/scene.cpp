@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "analyzers/words.h"
-
 namespace dumpsleuth {
 
 std::optional<ThreadIndex> Scene::thread_of(const JavaObject& thread) const {
@@ -23,26 +21,6 @@ std::vector<JavaObject> Scene::locals(const Thread& thread, std::size_t first, s
   objects.reserve(chosen.size());
   for (const Local& local : chosen) objects.push_back(object(local.object));
   return objects;
-}
-
-Citation Scene::cite(ThreadIndex thread) const {
-  const Thread& cited = threads[thread];
-  if (cited.dumped != nullptr && !cited.moved && (cited.dumped->line != 0 || !cited.object)) {
-    return {.file = cited.dump->file, .line = cited.dumped->line, .thread = thread};
-  }
-  return {.object = is_address(cited.object.id()) ? cited.object.id() : 0, .thread = thread};
-}
-
-std::string Scene::names_of(std::span<const ThreadIndex> indexes) const {
-  std::vector<std::string_view> names;
-  names.reserve(indexes.size());
-  for (const ThreadIndex index : indexes) names.push_back(threads[index].name);
-  return names_in_short(names);
-}
-
-std::string Scene::how_to_get(Need need) const {
-  const bool is_partial = heap != nullptr && heap->source().format != "hprof";
-  return is_partial ? heap->how_to_get(need) : std::string(kTakeHeapDump);
 }
 
 }  // namespace dumpsleuth

@@ -1,100 +1,108 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
-#include <string>
+#include <span>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
-#include "analyzers/java/object.h"
-#include "analyzers/model/report.h"
-#include "analyzers/scene/activity.h"
+#include "analyzers/model/thread.h"
 
 namespace dumpsleuth {
 
-// How a virtual thread stands with its scheduler.
-enum class Mounting : std::uint8_t { Unknown, Mounted, Suspended, WantsCarrier };
+class Catalogue;
 
-// A thread's wait on a socket.
-struct SocketWait {
-  enum class Limit : std::uint8_t { Unknown, None, Timeout, OwnCommand };  // OwnCommand: BLPOP and its like.
-  Limit limit = Limit::Unknown;
-  std::optional<std::string> peer;
-  ObjectId socket = 0;
+// The threads of one executor, server or group of loops, known by their names and by how their stacks start.
+struct Family {
+  std::vector<ThreadIndex> members;  // Without those that only accept or select for the others.
+  bool takes_tasks = false;          // They are workers that share a queue.
+  const Library* server = nullptr;   // Whose requests their stacks show.
+  std::size_t idle = 0;
 };
 
-// One thread, with all that the thread dumps and the heap say of it.
-struct Thread {
-  std::string name;  // Without secrets.
-  std::optional<std::int64_t> id;
-  ThreadState state = ThreadState::Unknown;
-  Stack stack;  // The heap's, when the thread moved on between the captures.
-  StackReading reading;
-  std::optional<Frame> place;   // The application's innermost frame, or else the innermost outside the JDK.
-  bool in_application = false;  // Whether `place` is the application's.
+// With this many workers all in one call, it is no chance.
+inline constexpr std::size_t kCrowd = 24;
 
-  const ThreadDump* dump = nullptr;  // Where `dumped` is from.
-  const DumpedThread* dumped = nullptr;
-  bool moved = false;  // The heap shows it elsewhere, so what `dumped` says of locks is no proof.
+// The idle threads that something can come through, though nothing is at work now.
+struct Surroundings {
+  bool has_io_loop = false;
+  bool has_reader = false;
+  bool has_timer = false;
+  bool listens = false;     // For connections.
+  bool may_listen = false;  // It has I/O loops, and the evidence does not show whether they are a server's.
 
-  JavaObject object;
-  const HeapThread* roots = nullptr;  // Null when the heap shows no locals for it.
-  JavaObject blocker;                 // Thread.parkBlocker.
-  SocketWait socket;
-
-  bool is_virtual = false;
-  bool is_carrier = false;
-  Mounting mounting = Mounting::Unknown;
-
-  bool seen_twice = false;              // Another capture shows it at the same place.
-  bool progressing = false;             // Another thread dump shows it elsewhere, or with less CPU used.
-  std::optional<double> still_seconds;  // For how long the thread dumps show it at this place.
-
-  Activity activity() const { return reading.activity; }
-  bool is_idle() const { return reading.is_idle(); }
-  // The stack from the innermost frame outside the JDK.
-  Stack callers() const { return stack.subspan(reading.caller); }
-  // What the thread dump says it waits for, unless that is out of date.
-  const LockWait* dumped_wait() const { return dumped != nullptr && !moved && dumped->wait ? &*dumped->wait : nullptr; }
+  bool may_deliver() const { return has_io_loop || has_reader || has_timer; }
 };
 
 // The JVM at one moment: the heap's if there is a heap, else that of one thread dump.
 struct Scene {
+  const Catalogue* catalogue = nullptr;
   const ThreadDump* dump = nullptr;
   // What is read through `heap` goes into heap.json. `sieve` is the same heap, for sifting through many objects; read
   // what turns out to matter again through `heap`. Both are null without a heap.
   const Heap* heap = nullptr;
   const Heap* sieve = nullptr;
+  bool heap_has_locals = false;  // jhsdb, for one, writes none.
 
   std::vector<Thread> threads;
   std::unordered_map<ObjectId, ThreadIndex> thread_by_object;
+  std::vector<Family> families;
+  std::vector<std::string_view> home;  // The application's own top packages, where its main method shows them.
+
+  Surroundings surroundings;
+
+  const ThreadDump* first_dump = nullptr;  // Of those compared.
+  std::size_t looks = 0;                   // Thread dumps that were compared, `dump` among them.
+  double seconds = 0;                      // That they span.
+  bool hides_virtual_threads = false;
+  bool went_silent = false;  // The JVM was asked for a later dump, and did not answer.
 
   // Whether no platform thread can be missing from the heap, or from the thread dump.
   bool heap_is_whole() const {
     return heap != nullptr && heap->source().threads_complete && heap->source().losses.empty();
   }
-  bool shows_every_thread() const {
-    return heap_is_whole() || (dump != nullptr && !dump->is_selection && !dump->is_cut);
-  }
+  bool dump_is_whole() const { return dump != nullptr && !dump->is_selection && !dump_is_damaged(); }
+  bool shows_every_thread() const { return heap_is_whole() || dump_is_whole(); }
   // Whether a holder that is not seen may be in a part of a file that was lost.
-  bool is_damaged() const {
-    return (heap != nullptr && !heap->source().losses.empty()) || (dump != nullptr && dump->is_cut);
-  }
+  bool is_damaged() const { return (heap != nullptr && !heap->source().losses.empty()) || dump_is_damaged(); }
+  bool dump_is_damaged() const { return dump != nullptr && (dump->is_cut || dump->lost_lines > 0); }
 
+  const Family* family_of(const Thread& thread) const {
+    return thread.family != Thread::kNoFamily ? &families[thread.family] : nullptr;
+  }
   JavaObject object(ObjectId id) const { return {*heap, id}; }
   std::optional<ThreadIndex> thread_of(const JavaObject& thread) const;
   // The objects in the thread's frames `first` to `last`, innermost first, and those of unknown frames.
   std::vector<JavaObject> locals(const Thread& thread, std::size_t first, std::size_t last) const;
-  // The thread's entry in its dump, or else its object.
-  Citation cite(ThreadIndex thread) const;
-  // Their names in short: "worker-*".
-  std::string names_of(std::span<const ThreadIndex> indexes) const;
-  // The command or query that would supply what the heap lacks, or a heap when there is none.
-  std::string how_to_get(Need need) const;
-};
 
-inline constexpr std::string_view kTakeThreadDump = "jstack -l PID > jstack.txt";
-inline constexpr std::string_view kTakeThreadDumps = "for n in 1 2 3; do jstack -l PID > jstack-$n.txt; sleep 20; done";
-inline constexpr std::string_view kListVirtualThreads = "jcmd PID Thread.dump_to_file -format=json $PWD/threads.json";
-inline constexpr std::string_view kTakeHeapDump = "jmap -dump:format=b,file=heap.hprof PID";
+  template <typename Predicate>
+  std::vector<ThreadIndex> threads_where(Predicate is_wanted) const {
+    std::vector<ThreadIndex> chosen;
+    for (ThreadIndex index = 0; index < threads.size(); ++index) {
+      if (is_wanted(threads[index])) chosen.push_back(index);
+    }
+    return chosen;
+  }
+
+  template <typename Predicate>
+  std::vector<ThreadIndex> those(std::span<const ThreadIndex> among, Predicate is_wanted) const {
+    std::vector<ThreadIndex> chosen;
+    for (const ThreadIndex index : among) {
+      if (is_wanted(threads[index])) chosen.push_back(index);
+    }
+    return chosen;
+  }
+
+  template <typename Predicate>
+  bool any(std::span<const ThreadIndex> among, Predicate holds) const {
+    return std::ranges::any_of(among, [&](ThreadIndex index) { return bool(holds(threads[index])); });
+  }
+
+  template <typename Predicate>
+  bool all(std::span<const ThreadIndex> among, Predicate holds) const {
+    return std::ranges::all_of(among, [&](ThreadIndex index) { return bool(holds(threads[index])); });
+  }
+};
 
 }  // namespace dumpsleuth

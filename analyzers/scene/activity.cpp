@@ -3,69 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "analyzers/java/frames.h"
 #include "analyzers/java/names.h"
+#include "analyzers/scene/vocabulary.h"
 
 namespace dumpsleuth {
 namespace {
-
-// Waiting for work, wherever in the stack it shows: nothing above these is a task.
-constexpr auto kAwaitsWork = std::to_array<Call>({
-    {"ThreadPoolExecutor", "getTask"},
-    {"ForkJoinPool", "awaitWork"},
-    {"ForkJoinPool", "idleAwaitWork"},
-    {"QueuedThreadPool", "idleJobPoll"},
-    {"QueuedThreadPool$Runner", "idleJobPoll"},
-    {"ReservedThreadExecutor$ReservedThread", "reservedWait"},
-    {"ReservedThreadExecutor$ReservedThread", "waitForTask"},
-    {"EnhancedQueueExecutor$PoolThreadNode", "park"},
-    {"SingleThreadEventExecutor", "takeTask"},
-    {"CoroutineScheduler$Worker", "park"},
-    {"HashedWheelTimer$Worker", "waitForNextTick"},
-    {"ExecuteThread", "waitForRequest"},
-    {"MessageQueue", "nativePollOnce"},
-    {"DefaultServerMonitor$ServerMonitorRunnable", "waitForNext"},
-    {"DefaultServerMonitor$ServerMonitor", "waitForNext"},
-});
-
-// The same among the JDK's innermost frames.
-constexpr auto kJdkAwaitsWork = std::to_array<Call>({
-    {"ReferenceQueue", "remove"},
-    {"Reference", "waitForReferencePendingList"},
-    {"Reference", "tryHandlePending"},
-    {"Reference$ReferenceHandler", "run"},
-    {"SelectorImpl", "lockAndDoSelect"},
-    {"Poller", "pollLoop"},
-    {"Poller", "pollerLoop"},
-    {"EPollPort$EventHandlerTask", "poll"},
-    {"LinuxWatchService", "poll"},
-    {"AbstractWatchService", ""},
-    {"ServerSocket", "accept"},
-    {"ServerSocketChannelImpl", "accept"},
-    {"DatagramSocket", "receive"},
-    {"VirtualThread", "takeVirtualThreadListToUnblock"},
-    {"DelayScheduler", "loop"},
-    {"EventQueue", "getNextEvent"},
-    {"ThreadPoolExecutor", "awaitTermination"},
-});
-
-constexpr auto kNativeEventLoops = std::to_array<Call>({
-    {"Native", "epollWait"},
-    {"Native", "epollWait0"},
-    {"Native", "keventWait"},
-});
-
-constexpr auto kRunsTask = std::to_array<Call>({
-    {"ThreadPoolExecutor", "runWorker"},
-    {"ThreadPoolExecutor$Worker", "runTask"},
-    {"ForkJoinTask", "doExec"},
-    {"QueuedThreadPool", "runJob"},
-    {"EnhancedQueueExecutor", "safeRun"},
-    {"ThreadPerTaskExecutor$TaskRunner", "run"},
-    {"ExecuteThread", "execute"},
-    {"CoyoteAdapter", "service"},
-    {"HttpServlet", "service"},
-});
 
 constexpr auto kSuspends = std::to_array<Call>({
     {"Unsafe", "park"},
@@ -75,6 +17,15 @@ constexpr auto kSuspends = std::to_array<Call>({
     {"java.lang.Object", "wait"},
     {"java.lang.Object", "wait0"},
     {"java.lang.Object", "waitImpl"},
+});
+
+constexpr auto kAccepts = std::to_array<Call>({
+    {"ServerSocket", "accept"},
+    {"ServerSocket", "implAccept"},
+    {"ServerSocketChannelImpl", "accept"},
+    {"ServerSocketChannelImpl", "blockingAccept"},
+    {"DatagramSocket", "receive"},
+    {"DatagramChannelImpl", "receive"},
 });
 
 constexpr auto kSocketCalls = std::to_array<Call>({
@@ -87,14 +38,27 @@ constexpr auto kSocketCalls = std::to_array<Call>({
     {"", "lookupAllHostAddr"},
 });
 
+constexpr auto kPipeCalls = std::to_array<Call>({
+    {"FileInputStream", "readBytes"},
+    {"FileInputStream", "read0"},
+    {"FileInputStream", "read"},
+    {"FileOutputStream", "writeBytes"},
+    {"FileOutputStream", "write"},
+    {"SourceChannelImpl", "read"},
+    {"SinkChannelImpl", "write"},
+});
+
 constexpr auto kSleeps = std::to_array<Call>({{"Thread", "sleep"}, {"Thread", "sleep0"}, {"Thread", "sleepNanos"}});
 
 constexpr auto kTimedCalls = std::to_array<Call>({
     {"", "parkNanos"},
     {"", "parkUntil"},
     {"", "timedRead"},
-    {"", "connect"},  // The operating system gives up by itself.
     {"", "lookupAllHostAddr"},
+    // The operating system gives up by itself. Further out, a `connect` includes a handshake, which it does not.
+    {"NioSocketImpl", "connect"},
+    {"AbstractPlainSocketImpl", "connect"},
+    {"SocketChannelImpl", "connect"},
 });
 
 struct ClassOfWait {
@@ -112,14 +76,9 @@ constexpr auto kClassesOfWaits = std::to_array<ClassOfWait>({
     {"FutureTask", Activity::AwaitingFuture},
     {"CompletableFuture", Activity::AwaitingFuture},
     {"ForkJoinTask", Activity::AwaitingFuture},
-    {"ExecutorCompletionService", Activity::AwaitingFuture},
-    {"CountDownLatch", Activity::AwaitingSignal},
+    {"CountDownLatch", Activity::AwaitingLatch},
+    {"Phaser", Activity::AwaitingLatch},
 });
-
-bool takes_from_queue(const Frame& frame) {
-  return (frame.class_name.ends_with("Queue") || frame.class_name.ends_with("Deque")) &&
-         (frame.method.starts_with("take") || frame.method.starts_with("poll"));
-}
 
 std::optional<Activity> wait_in_class(std::string_view class_name) {
   const std::string_view name = simple_name(class_name);
@@ -129,88 +88,120 @@ std::optional<Activity> wait_in_class(std::string_view class_name) {
   return std::nullopt;
 }
 
-Activity kind_of_suspension(Stack jdk_frames) {
-  if (has_call(jdk_frames, {{"Thread", "join"}, {"VirtualThread", "joinNanos"}})) return Activity::Joining;
-  if (has_call(jdk_frames, {{"ExecutorCompletionService", ""}})) return Activity::AwaitingFuture;
-  for (const Frame& frame : jdk_frames) {
-    // Beyond this the JDK is the caller of a task, not the means of waiting.
-    if (frame.method == "run" || frame.method == "runWorker") break;
-    if (const std::optional<Activity> wait = wait_in_class(frame.class_name)) return *wait;
+// The JDK's frames that are the means of waiting. Beyond them it is the caller of a task.
+Stack means_in(Stack jdk_frames) {
+  return {jdk_frames.begin(), std::ranges::find_if(jdk_frames, [](const Frame& frame) {
+            return frame.method == "run" || frame.method == "runWorker";
+          })};
+}
+
+std::optional<Activity> use_of_queue(const Frame& frame) {
+  const std::string_view type = frame.class_name;
+  if (type.ends_with("PipedInputStream")) return frame.method == "read" ? Activity::Taking : Activity::Putting;
+  if (!type.ends_with("Queue") && !type.ends_with("Deque")) return std::nullopt;
+  if (starts_with_word(frame.method, {"take", "poll"})) return Activity::Taking;
+  return starts_with_word(frame.method, {"put", "offer"}) ? std::optional(Activity::Putting) : std::nullopt;
+}
+
+// Nothing when the JDK's frames show only a bare park.
+std::optional<Activity> suspension_in_jdk(Stack means) {
+  if (has_call(means, {{"Thread", "join"}, {"VirtualThread", "joinNanos"}})) return Activity::Joining;
+  if (has_call(means, {{"", "waitFor"}}) && has_class_with(means, "Process")) return Activity::Process;
+  if (has_call(means, {{"", "awaitTermination"}})) return Activity::AwaitingExecutor;
+  if (has_call(means, {{"ExecutorCompletionService", ""}})) return Activity::AwaitingFuture;
+  std::optional<Activity> activity;
+  for (const Frame& frame : means) {
+    if (!activity) activity = wait_in_class(frame.class_name);
+    if (activity && activity != Activity::AwaitingSignal) return activity;
+    if (const std::optional<Activity> use = use_of_queue(frame)) return use;
+    if (matches(frame, {"CyclicBarrier", ""})) return Activity::AwaitingLatch;
+  }
+  return has_call(means, {{"java.lang.Object", ""}}) ? Activity::AwaitingSignal : activity;
+}
+
+// A library's own future or queue parks or waits as anything else does, and only its names tell what for.
+Activity signal_by_name(Stack callers) {
+  constexpr std::size_t kMostFrames = 3;
+  for (const Frame& frame : callers.first(std::min(callers.size(), kMostFrames))) {
+    if (party_of(frame.class_name) != party_of(callers.front().class_name)) break;
+    if (frame.method.starts_with("lambda$") || frame.method == "run") continue;
+    if (hands_over(frame)) return Activity::Putting;
+    if (awaits_result(frame)) return Activity::AwaitingFuture;
+    if (listens(frame) || awaits_work(frame)) return Activity::Taking;
   }
   return Activity::AwaitingSignal;
 }
 
-bool awaits_work(Stack stack, Stack jdk_frames) {
-  if (find_call(jdk_frames, kJdkAwaitsWork) || matches_any(stack.front(), kNativeEventLoops)) return true;
-  if (find_call(stack, kAwaitsWork)) return true;
-  const bool is_all_jdk = jdk_frames.size() == stack.size();
-  if (is_all_jdk && matches(stack.back(), {"TimerThread", "run"})) return find_call(stack, kSuspends).has_value();
-  const bool reads_console =
-      matches(stack.front(), {"FileInputStream", "readBytes"}) && has_call(jdk_frames, {{"BufferedInputStream", ""}});
-  return reads_console && stack.back().method == "main" && stack.size() - jdk_frames.size() <= 3;
+void read_suspension(Stack means, Stack callers, const Meanings& known, StackReading& reading) {
+  const std::optional<Activity> in_jdk = suspension_in_jdk(means);
+  const bool is_plain = !in_jdk || in_jdk == Activity::AwaitingSignal;
+  if (!is_plain) {
+    reading.activity = *in_jdk;
+  } else if (known.has(Meaning::AwaitsResult)) {
+    reading.activity = Activity::AwaitingFuture;
+  } else {
+    reading.activity = known.has(Meaning::AwaitsRoom) ? Activity::Putting : signal_by_name(callers);
+  }
+  // A bare park with a time is one more way to sleep.
+  const bool is_bare = !in_jdk && reading.timed && !means.empty() && reading.activity == Activity::AwaitingSignal;
+  if (is_bare && (callers.empty() || !waits(callers.front()))) reading.activity = Activity::Sleeping;
 }
 
-Activity activity_of(Stack stack, Stack jdk_frames, ThreadState state) {
-  if (stack.empty()) return state == ThreadState::Blocked ? Activity::EnteringMonitor : Activity::Idle;
-  if (state == ThreadState::Blocked) return Activity::EnteringMonitor;
-  const bool is_suspended = find_call(jdk_frames, kSuspends).has_value();
-  const Activity suspension = is_suspended ? kind_of_suspension(jdk_frames) : Activity::Running;
-  if (awaits_work(stack, jdk_frames)) return Activity::Idle;
-  if (suspension == Activity::Locking) return suspension;
-  if (find_call(jdk_frames, kSocketCalls)) return Activity::Network;
-  if (find_call(jdk_frames, kSleeps)) return Activity::Sleeping;
-  return suspension;
+// A loop that sleeps until something holds is waiting, not working.
+bool sleeps_in_order_to_wait(Stack callers) {
+  const auto is_sleep_helper = [](const Frame& frame) { return has_word(frame.method, {"sleep", "pause", "nap"}); };
+  const auto caller = std::ranges::find_if_not(callers, is_sleep_helper);
+  return caller != callers.end() && waits(*caller);
+}
+
+Activity activity_at_rest(Stack stack) {
+  const Frame& top = stack.front();
+  if (matches(top, {"Continuation", "run"}) || matches(top, {"Continuation", "enterSpecial"}))
+    return Activity::Carrying;
+  // Most of the JDK's native methods compute.
+  const bool computes = top.class_name.starts_with("java.lang.") || top.class_name.starts_with("java.util.") ||
+                        top.class_name.starts_with("jdk.internal.") || top.class_name.starts_with("sun.misc.");
+  return top.line == Frame::kNative && !computes ? Activity::Native : Activity::Running;
 }
 
 }  // namespace
 
-StackReading read_stack(Stack stack, ThreadState state) {
-  const auto caller =
-      std::find_if(stack.begin(), stack.end(), [](const Frame& frame) { return !is_jdk_class(frame.class_name); });
-  const Stack jdk_frames(stack.begin(), caller);
-
-  StackReading reading{.activity = activity_of(stack, jdk_frames, state),
-                       .caller = static_cast<std::uint32_t>(jdk_frames.size())};
-  if (reading.activity == Activity::Idle) return reading;
-  reading.timed = state == ThreadState::TimedWaiting || reading.activity == Activity::Sleeping ||
-                  (state != ThreadState::Blocked && find_call(jdk_frames, kTimedCalls));
-  reading.runs_task = find_call(stack, kRunsTask).has_value();
-  // A library's housekeeper sleeps between its rounds.
-  if (reading.activity == Activity::Sleeping) reading.looks_idle = !reading.runs_task && !application_frame(stack);
-  if (reading.activity == Activity::AwaitingSignal) {
-    // Pools park their borrowers just as queues do, but several calls below the thread's entry point.
-    const auto own_calls = std::count_if(caller, stack.end(), [](const Frame& frame) { return !may_be_hidden(frame); });
-    const bool in_own_loop = !reading.runs_task && own_calls <= 3;
-    reading.looks_idle = in_own_loop || std::any_of(jdk_frames.begin(), jdk_frames.end(), takes_from_queue);
+void read_activity(Stack stack, ThreadState state, const Meanings& above_application, StackReading& reading) {
+  if (state == ThreadState::Blocked || stack.empty()) {
+    reading.activity = state == ThreadState::Blocked ? Activity::EnteringMonitor : Activity::None;
+    return;
   }
-  return reading;
+  const Stack means = means_in(stack.first(reading.caller));
+  const Stack callers = stack.subspan(reading.caller);
+  const bool is_waiting = state == ThreadState::Waiting || state == ThreadState::TimedWaiting;
+  const bool is_suspended = is_waiting || find_call(means, kSuspends);
+  reading.timed = state == ThreadState::TimedWaiting || find_call(means, kTimedCalls);
+  reading.writes = std::ranges::any_of(means, [](const Frame& frame) { return has_word(frame.method, {"write"}); });
+
+  if (is_suspended && suspension_in_jdk(means) == Activity::Locking) {
+    reading.activity = Activity::Locking;
+  } else if (find_call(means, kAccepts)) {
+    reading.activity = Activity::Accepting;
+  } else if (has_call(means, {{"SelectorImpl", "lockAndDoSelect"}}) && stack.front().line == Frame::kNative) {
+    reading.activity = Activity::Selecting;
+  } else if (find_call(means, kSocketCalls)) {
+    reading.activity = Activity::Network;
+  } else if (find_call(means, kSleeps)) {
+    reading.timed = true;
+    reading.polls = sleeps_in_order_to_wait(callers);
+    reading.activity = reading.polls ? Activity::AwaitingSignal : Activity::Sleeping;
+    if (has_call(means, {{"", "waitFor"}})) reading.activity = Activity::Process;
+  } else if (is_suspended) {
+    read_suspension(means, callers, above_application, reading);
+  } else {
+    reading.activity = matches_any(stack.front(), kPipeCalls) ? Activity::Pipe : activity_at_rest(stack);
+  }
+  reading.polls = reading.polls || above_application.has(Meaning::Polls);
+  if (above_application.has(Meaning::HasNoDeadline)) reading.timed = false;
 }
 
 Activity activity_of_blocker(std::string_view class_name) {
   return wait_in_class(class_name).value_or(Activity::AwaitingSignal);
-}
-
-bool is_idle(const DumpedThread& thread) {
-  if (thread.wait && thread.wait->kind == WaitKind::ClassInit) return false;
-  return read_stack(thread.stack, thread.state).is_idle();
-}
-
-std::string_view describe(Activity activity) {
-  // In the order of Activity.
-  constexpr auto kPhrases = std::to_array<std::string_view>({
-      "idle",
-      "running",
-      "sleeping",
-      "waiting on a socket",
-      "waiting for a monitor",
-      "waiting for a lock",
-      "waiting for a semaphore",
-      "waiting for a future",
-      "waiting for a thread to end",
-      "waiting for a class to be initialised",
-      "waiting for a signal",
-  });
-  return kPhrases.at(static_cast<std::size_t>(activity));
 }
 
 }  // namespace dumpsleuth

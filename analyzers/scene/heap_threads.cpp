@@ -60,12 +60,14 @@ VirtualState virtual_state(const JavaObject& thread, const VirtualStates& states
 }
 
 Thread read_thread(const JavaObject& object, const HeapThread* roots) {
+  const std::optional<std::int64_t> daemon = object.first_of({"daemon", "holder.daemon"}).integer();
   return {.name = object["name"].text(TextKind::ThreadName).value_or(""),
           .id = object["tid"].integer(),
           .stack = roots != nullptr ? roots->stack : Stack(),
           .object = object,
           .roots = roots,
-          .blocker = object["parkBlocker"]};
+          .blocker = object["parkBlocker"],
+          .is_daemon = daemon ? std::optional(*daemon != 0) : std::nullopt};
 }
 
 // Before JDK 22 a dump has no roots for virtual threads. They are found as objects, among the dead ones.

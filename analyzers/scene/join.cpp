@@ -6,9 +6,12 @@
 #include "analyzers/java/frames.h"
 #include "analyzers/privacy/secrets.h"
 #include "analyzers/privacy/thread_names.h"
+#include "analyzers/scene/application.h"
+#include "analyzers/scene/dispositions.h"
+#include "analyzers/scene/families.h"
 #include "analyzers/scene/heap_threads.h"
 #include "analyzers/scene/series.h"
-#include "analyzers/scene/sockets.h"
+#include "analyzers/scene/surroundings.h"
 #include "analyzers/scene/thread_finder.h"
 
 namespace dumpsleuth {
@@ -43,6 +46,7 @@ Thread from_dump(const ThreadDump& dump, const DumpedThread& dumped) {
           .stack = dumped.stack,
           .dump = &dump,
           .dumped = &dumped,
+          .is_daemon = dump.shows_daemons ? std::optional(dumped.daemon) : std::nullopt,
           .is_virtual = dumped.is_virtual,
           .is_carrier = dumped.carried_id.has_value()};
 }
@@ -83,6 +87,7 @@ void merge_into(Thread& thread, const Thread& dumped) {
   thread.dumped = dumped.dumped;
   thread.is_carrier = thread.is_carrier || dumped.is_carrier;
   if (!thread.id) thread.id = dumped.id;
+  if (!thread.is_daemon) thread.is_daemon = dumped.is_daemon;
   // heap.json has only the stem of a name.
   if (thread.name.empty() || thread.name == thread_name_stem(dumped.name)) thread.name = dumped.name;
   if (thread.stack.empty()) {
@@ -91,7 +96,7 @@ void merge_into(Thread& thread, const Thread& dumped) {
     const bool states_differ =
         thread.state != dumped.state && thread.state != ThreadState::Unknown && dumped.state != ThreadState::Unknown;
     thread.moved = states_differ || !same_calls(thread.stack, dumped.stack, dumped.dumped->stack_is_cut);
-    thread.seen_twice = !thread.moved;
+    thread.history.seen_twice = !thread.moved;
   }
   if (thread.state == ThreadState::Unknown && !thread.moved) thread.state = dumped.state;
 }
@@ -137,52 +142,46 @@ std::vector<Thread> merge(const Scene& scene, std::vector<Thread> dumped_threads
   return threads;
 }
 
-// A thread of which the evidence has no stack.
-StackReading read_without_stack(const Thread& thread) {
-  StackReading reading{.timed = thread.state == ThreadState::TimedWaiting};
-  if (thread.state == ThreadState::Blocked) {
-    reading.activity = Activity::EnteringMonitor;
-  } else if (thread.blocker) {
-    reading.activity = activity_of_blocker(thread.blocker.class_name());
-    reading.looks_idle = reading.activity == Activity::AwaitingSignal;
-  } else if (reading.timed) {
-    reading.activity = Activity::Sleeping;
-  } else if (thread.mounting != Mounting::WantsCarrier && thread.mounting != Mounting::Mounted) {
-    reading.activity = Activity::Idle;
-  }
-  return reading;
+// jstack and ThreadMXBean list no virtual threads, and these threads exist only where there are some.
+bool hides_virtual_threads(const Scene& scene, std::span<const ThreadDump* const> series) {
+  const auto lists_them = [](const ThreadDump* dump) { return dump->dialect.starts_with("jcmd-"); };
+  const auto serves_them = [](const Thread& thread) {
+    return thread.is_carrier || thread.name.starts_with("VirtualThread-");
+  };
+  return !scene.heap_is_whole() && std::ranges::none_of(series, lists_them) &&
+         std::ranges::any_of(scene.threads, serves_them);
 }
 
-void read_activity(const Scene& scene, StackReader& reader, Thread& thread) {
-  thread.reading = thread.stack.empty() ? read_without_stack(thread) : reader.read(thread.stack, thread.state);
-  if (thread.is_carrier) thread.reading = {.activity = Activity::Idle, .caller = thread.reading.caller};
-  const LockWait* wait = thread.dumped_wait();
-  if (wait != nullptr && wait->kind == WaitKind::ClassInit) thread.reading.activity = Activity::AwaitingClass;
-  if (wait != nullptr && wait->kind == WaitKind::MonitorEntry && !thread.is_carrier) {
-    thread.reading.activity = Activity::EnteringMonitor;
-    thread.reading.looks_idle = false;
-  }
-  if (thread.activity() == Activity::Network) thread.socket = read_socket_wait(scene, thread);
+// Only a summary that is written by hand may leave out both stacks and locals.
+bool has_locals(const Heap& heap) {
+  const auto has_stack = [](const HeapThread& thread) { return !thread.stack.empty(); };
+  const auto has_both = [&](const HeapThread& thread) { return has_stack(thread) && !thread.locals.empty(); };
+  return std::ranges::any_of(heap.threads(), has_both) ||
+         (heap.source().format != "hprof" && std::ranges::none_of(heap.threads(), has_stack));
 }
 
 }  // namespace
 
-Scene join_captures(std::span<const ThreadDump* const> series, const Heap* heap, const Heap* sieve) {
-  Scene scene{.dump = main_dump(series), .heap = heap, .sieve = sieve};
-  if (scene.dump != nullptr) scene.threads = read_dumped_threads(*scene.dump, series);
-  if (heap != nullptr) scene.threads = merge(scene, std::move(scene.threads));
-
-  StackReader reader;
-  PerStack<std::optional<Frame>> application_frames;
+Scene join_captures(const Captures& captures) {
+  Scene scene{.catalogue = captures.catalogue,
+              .dump = main_dump(captures.series),
+              .heap = captures.heap,
+              .sieve = captures.sieve,
+              .heap_has_locals = captures.heap != nullptr && has_locals(*captures.heap)};
+  if (scene.dump != nullptr) scene.threads = read_dumped_threads(*scene.dump, captures.series);
+  if (scene.heap != nullptr) scene.threads = merge(scene, std::move(scene.threads));
   for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
-    Thread& thread = scene.threads[index];
-    if (thread.object) scene.thread_by_object.emplace(thread.object.id(), index);
-    read_activity(scene, reader, thread);
-    thread.place = application_frames.get(thread.stack, application_frame);
-    thread.in_application = thread.place.has_value();
-    if (!thread.place) thread.place = innermost_shown_frame(thread.stack);
+    if (scene.threads[index].object) scene.thread_by_object.emplace(scene.threads[index].object.id(), index);
   }
-  compare_with_series(series, scene);
+
+  StackReader reader(*scene.catalogue);
+  read_threads(reader, scene);
+  survey_surroundings(scene);
+  find_application(scene);
+  find_families(scene);
+  compare_with_series(captures.series, reader, scene);
+  settle_dispositions(captures.samples, scene);
+  scene.hides_virtual_threads = hides_virtual_threads(scene, captures.series);
   return scene;
 }
 

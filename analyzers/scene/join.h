@@ -2,12 +2,20 @@
 
 #include <span>
 
-#include "analyzers/model/scene.h"
+#include "analyzers/catalogue/catalogue.h"
 
 namespace dumpsleuth {
 
-// Puts one JVM's captures together by thread, since addresses go stale at any collection. `series` is in order of time
-// and may be empty; the heaps may be null (see Scene).
-Scene join_captures(std::span<const ThreadDump* const> series, const Heap* heap, const Heap* sieve);
+// What is known of one run of a JVM, or the part of it that is to be looked at.
+struct Captures {
+  std::span<const ThreadDump* const> series;  // In order of time.
+  const Heap* heap = nullptr;
+  const Heap* sieve = nullptr;  // See Scene.
+  std::span<const ProcessSample> samples;
+  const Catalogue* catalogue = &Catalogue::full();
+};
+
+// Matches the threads of the dumps and of the heap, and gives each its disposition.
+Scene join_captures(const Captures& captures);
 
 }  // namespace dumpsleuth

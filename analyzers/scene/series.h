@@ -3,10 +3,11 @@
 #include <span>
 
 #include "analyzers/model/scene.h"
+#include "analyzers/scene/stack_reader.h"
 
 namespace dumpsleuth {
 
-// Tells stuck from busy: compares each thread with the other dumps of its JVM, which are in order of time.
-void compare_with_series(std::span<const ThreadDump* const> series, Scene& scene);
+// Sets each thread's `history` from the other dumps of the series, which is in order of time.
+void compare_with_series(std::span<const ThreadDump* const> series, StackReader& reader, Scene& scene);
 
 }  // namespace dumpsleuth

@@ -1,39 +1,13 @@
 #include "analyzers/scene/sockets.h"
 
 #include <algorithm>
-#include <array>
 
+#include "analyzers/catalogue/catalogue.h"
 #include "analyzers/java/frames.h"
 #include "analyzers/java/values.h"
 
 namespace dumpsleuth {
 namespace {
-
-// These switch the socket's timeout off and pass one of their own to the server.
-constexpr auto kBlockingRedisCommands = std::to_array<std::string_view>({
-    "blpop",
-    "brpop",
-    "brpoplpush",
-    "blmove",
-    "blmpop",
-    "bzpopmin",
-    "bzpopmax",
-    "bzmpop",
-    "xread",
-    "xreadGroup",
-    "xreadAsMap",
-    "xreadGroupAsMap",
-    "waitReplicas",
-    "waitAOF",
-});
-
-bool runs_blocking_command(Stack stack) {
-  return std::any_of(stack.begin(), stack.end(), [](const Frame& frame) {
-    return frame.class_name.find("Jedis") != std::string_view::npos &&
-           std::find(kBlockingRedisCommands.begin(), kBlockingRedisCommands.end(), frame.method) !=
-               kBlockingRedisCommands.end();
-  });
-}
 
 // The SocketImpl or channel behind a stream, a socket or itself. Compiled frames may keep only an outer one.
 JavaObject socket_behind(JavaObject object) {
@@ -65,7 +39,7 @@ bool stack_shows_no_timeout(Stack jdk_frames) {
 SocketWait read_socket_wait(const Scene& scene, const Thread& thread) {
   using Limit = SocketWait::Limit;
   SocketWait wait;
-  if (stack_shows_no_timeout(thread.stack.first(thread.reading.caller))) wait.limit = Limit::None;
+  if (stack_shows_no_timeout(thread.jdk_frames())) wait.limit = Limit::None;
 
   constexpr std::size_t kDriverFrames = 24;
   const std::vector<JavaObject> locals = scene.locals(thread, 0, kDriverFrames);
@@ -78,8 +52,11 @@ SocketWait read_socket_wait(const Scene& scene, const Thread& thread) {
     if (timeout && wait.limit == Limit::Unknown) wait.limit = *timeout > 0 ? Limit::Timeout : Limit::None;
     break;
   }
-  if (thread.reading.timed || has_query_timeout(locals)) wait.limit = Limit::Timeout;
-  if (runs_blocking_command(thread.callers())) wait.limit = Limit::OwnCommand;
+  if (wait.limit != Limit::Timeout && has_query_timeout(locals)) wait.limit = Limit::QueryTimeout;
+  if (thread.reading.timed) wait.limit = Limit::Timeout;
+  // These switch the socket's timeout off and pass one of their own to the server.
+  if (thread.is_idle() && scene.catalogue->count(thread.callers(), Meaning::AwaitsMessages) > 0)
+    wait.limit = Limit::OwnCommand;
   return wait;
 }
 

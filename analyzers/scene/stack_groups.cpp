@@ -13,6 +13,7 @@
 #include "analyzers/java/per_stack.h"
 #include "analyzers/privacy/secrets.h"
 #include "analyzers/scene/activity.h"
+#include "analyzers/scene/lock_holders.h"
 
 namespace dumpsleuth {
 namespace {
@@ -36,58 +37,25 @@ std::vector<const DumpedThread*> threads_and_mounted(const ThreadDump& dump) {
   return threads;
 }
 
-std::vector<StackGroup> group_by_stack(const std::vector<const DumpedThread*>& threads) {
+std::vector<StackGroup> group_by_stack(std::span<const DumpedThread* const> threads,
+                                       std::span<const StackReading> readings, const std::vector<bool>& is_wanted) {
   std::vector<StackGroup> groups;
-  std::map<std::tuple<const Frame*, ThreadState, bool>, std::size_t> places;
-  for (const DumpedThread* thread : threads) {
+  std::map<std::tuple<const Frame*, ThreadState, bool, Disposition>, std::size_t> places;
+  for (std::size_t index = 0; index < threads.size(); ++index) {
+    if (!is_wanted[index]) continue;
+    const DumpedThread* thread = threads[index];
+    const Disposition disposition = readings[index].disposition();
     const auto [place, is_new] =
-        places.try_emplace({thread->stack.data(), thread->state, thread->stack_is_cut}, groups.size());
-    if (is_new) groups.push_back({.is_idle = is_idle(*thread)});
+        places.try_emplace({thread->stack.data(), thread->state, thread->stack_is_cut, disposition}, groups.size());
+    if (is_new) groups.push_back({.disposition = disposition, .reason = readings[index].reason});
     groups[place->second].threads.push_back(thread);
   }
   std::ranges::stable_sort(groups, std::greater(), [](const StackGroup& group) { return group.threads.size(); });
   return groups;
 }
 
-// Finds a lock's holder by the locks that threads list or, failing that, by the owner that a waiter names.
-class LockHolders {
- public:
-  explicit LockHolders(const std::vector<const DumpedThread*>& threads) {
-    for (const DumpedThread* thread : threads) {
-      for (const HeldLock& held : thread->held) by_lock_.emplace(std::pair(held.lock.id, held.is_monitor), thread);
-      if (!thread->wait) continue;
-      names_owners_ = names_owners_ || thread->wait->owner_id || !thread->wait->owner_name.empty();
-    }
-    if (!names_owners_) return;
-    for (const DumpedThread* thread : threads) {
-      if (thread->id) by_id_.emplace(*thread->id, thread);
-      const auto [named, is_new] = by_name_.emplace(thread->name, thread);
-      if (!is_new) named->second = nullptr;
-    }
-  }
-
-  const DumpedThread* find(const LockWait& wait) const {
-    const DumpedThread* holder = look_up(by_lock_, std::pair(wait.lock.id, wait.kind != WaitKind::Park));
-    if (holder == nullptr && wait.owner_id) holder = look_up(by_id_, *wait.owner_id);
-    if (holder == nullptr && !wait.owner_name.empty()) holder = look_up(by_name_, wait.owner_name);
-    return holder;
-  }
-
- private:
-  template <typename Map>
-  static const DumpedThread* look_up(const Map& map, const typename Map::key_type& key) {
-    const auto found = map.find(key);
-    return found == map.end() ? nullptr : found->second;
-  }
-
-  bool names_owners_ = false;
-  std::map<std::pair<std::uint64_t, bool>, const DumpedThread*> by_lock_;
-  std::unordered_map<std::int64_t, const DumpedThread*> by_id_;
-  std::unordered_map<std::string_view, const DumpedThread*> by_name_;  // Null for a name that repeats.
-};
-
-std::vector<ContendedLock> contended_locks(const std::vector<const DumpedThread*>& threads) {
-  const LockHolders holders(threads);
+std::vector<ContendedLock> contended_locks(const ThreadDump& dump, const std::vector<const DumpedThread*>& threads) {
+  const LockHolders holders(dump);
   std::vector<ContendedLock> locks;
   std::map<std::pair<std::uint64_t, bool>, std::size_t> places;
   for (const DumpedThread* thread : threads) {
@@ -97,7 +65,7 @@ std::vector<ContendedLock> contended_locks(const std::vector<const DumpedThread*
     if (!is_monitor && wait.kind != WaitKind::Park) continue;
     const DumpedThread* holder = holders.find(wait);
     // Threads also park on conditions and queues, which nobody holds.
-    if (!is_monitor && holder == nullptr && read_stack(thread->stack, thread->state).activity != Activity::Locking) {
+    if (!is_monitor && holder == nullptr && activity_of_blocker(wait.lock.class_name) != Activity::Locking) {
       continue;
     }
     const auto [place, is_new] = places.try_emplace({wait.lock.id, is_monitor}, locks.size());
@@ -140,15 +108,19 @@ ThreadGrouper::~ThreadGrouper() = default;
 GroupedDump ThreadGrouper::group(const ThreadDump& dump) {
   const auto matches = [this](const DumpedThread* thread) { return thread != nullptr && filter_->matches(*thread); };
   std::vector<const DumpedThread*> threads = threads_and_mounted(dump);
-  std::vector<const DumpedThread*> matching = threads;
-  std::erase_if(matching, [&](const DumpedThread* thread) { return !matches(thread); });
+  std::vector<bool> is_wanted(threads.size());
+  std::transform(threads.begin(), threads.end(), is_wanted.begin(), matches);
+  std::vector<StackGroup> groups = group_by_stack(threads, reader_.read(dump), is_wanted);
 
   for (const DumpedThread& thread : dump.reported_only) threads.push_back(&thread);
-  std::vector<ContendedLock> locks = contended_locks(threads);
+  std::vector<ContendedLock> locks = contended_locks(dump, threads);
   std::erase_if(locks, [&](const ContendedLock& lock) {
     return !matches(lock.holder) && std::ranges::none_of(lock.waiters, matches);
   });
-  return {.dump = &dump, .matched = matching.size(), .groups = group_by_stack(matching), .locks = std::move(locks)};
+  return {.dump = &dump,
+          .matched = static_cast<std::size_t>(std::count(is_wanted.begin(), is_wanted.end(), true)),
+          .groups = std::move(groups),
+          .locks = std::move(locks)};
 }
 
 }  // namespace dumpsleuth

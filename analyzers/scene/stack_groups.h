@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "parsers/threads/thread_dump.h"
+#include "analyzers/scene/stack_reader.h"
 
 // Arranges a thread dump for reading, without judging it. The results point into the dump.
 namespace dumpsleuth {
@@ -19,8 +19,10 @@ struct ThreadPatterns {
 // Threads with the same stack and state.
 struct StackGroup {
   std::vector<const DumpedThread*> threads;  // Never empty.
-  bool is_idle = false;
+  Disposition disposition = Disposition::Unknown;
+  Reason reason = Reason::UnclearShape;
 
+  bool is_idle() const { return disposition == Disposition::Idle; }
   const DumpedThread& first() const { return *threads.front(); }
 };
 
@@ -51,6 +53,7 @@ class ThreadGrouper {
  private:
   class Filter;
   std::unique_ptr<Filter> filter_;
+  StackReader reader_;
 };
 
 }  // namespace dumpsleuth

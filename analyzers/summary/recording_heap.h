@@ -22,7 +22,6 @@ class RecordingHeap : public Heap {
   std::span<const HeapThread> threads() const override { return heap_.threads(); }
   std::vector<Reference> static_references() const override { return heap_.static_references(); }
   std::optional<std::string> text(ObjectId string) const override { return heap_.text(string); }
-  std::string how_to_get(Need need) const override { return heap_.how_to_get(need); }
 
   const HeapClass* class_of(ObjectId object) const override;
   Value field(ObjectId object, std::string_view name) const override;

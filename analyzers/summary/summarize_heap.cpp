@@ -1,7 +1,7 @@
 #include <unordered_set>
 
 #include "analyzers/analyze.h"
-#include "analyzers/conclusion.h"
+#include "analyzers/java/per_stack.h"
 #include "analyzers/scene/runs.h"
 #include "analyzers/summary/recording_heap.h"
 
@@ -54,6 +54,18 @@ class SearchKeeper {
   std::unordered_set<ObjectId> done_;
 };
 
+// Reports name the classes of these.
+void keep_cited_objects(const Investigation& investigation, const RecordingHeap& recorder) {
+  for (const Pool& pool : investigation.pools) {
+    for (const ChainLink& link : pool.chain) link.object.type();
+  }
+  for (const std::vector<Custody>& custodies : investigation.ownership.by_pool) {
+    for (const Custody& custody : custodies) {
+      for (const Reference& step : custody.path) recorder.class_of(step.to);
+    }
+  }
+}
+
 std::vector<ObjectId> ids_in(const FactHeap& facts) {
   std::vector<ObjectId> ids;
   ids.reserve(facts.objects().size());
@@ -85,9 +97,10 @@ std::unique_ptr<FactHeap> summarize_heap(const Evidence& evidence) {
   facts->edit_source() = heap.source();
   const RecordingHeap recorder(heap, *facts);
 
-  // Wording the findings reads the names of classes, so that is done too.
-  const Investigation investigation(sort_into_runs(evidence).back(), &recorder, &heap);
-  conclude(investigation);
+  const Series series = sort_into_runs(evidence).back();
+  const Investigation investigation({.series = series, .heap = &recorder, .sieve = &heap});
+  if (!investigation.scene.heap_has_locals) facts->edit_source().threads_complete = false;
+  keep_cited_objects(investigation, recorder);
   if (const Reach* reach = investigation.ownership.reach.get()) {
     SearchKeeper keeper(*reach, recorder);
     keeper.keep_ways_to_loans(investigation.pools);

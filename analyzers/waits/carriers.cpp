@@ -1,52 +1,68 @@
 #include <algorithm>
 #include <map>
 
-#include "analyzers/java/frames.h"
-#include "analyzers/waits/locks.h"
-#include "analyzers/words.h"
+#include "analyzers/java/names.h"
+#include "analyzers/waits/waits.h"
 
+// The carriers of virtual threads. A suspended virtual thread needs one to go on, which matters if it holds something.
 namespace dumpsleuth {
 namespace {
+
+// The JDK's default limit on the carriers that it adds for threads in Object.wait.
+constexpr std::size_t kMostCarriers = 256;
 
 struct Scheduler {
   std::vector<ThreadIndex> mounted;
   std::vector<ThreadIndex> unmounted;
 };
 
-Resource carriers_held_by(std::span<const ThreadIndex> mounted) {
-  Resource carriers{.kind = ResourceKind::Carriers,
-                    .type = "virtual thread scheduler",
-                    .label = "a carrier thread",
-                    .capacity = mounted.size(),
-                    .in_use = mounted.size()};
-  for (const ThreadIndex thread : mounted) carriers.holds.push_back({.thread = thread});
+Resource carriers_held_by(std::span<const ThreadIndex> mounted, Basis basis) {
+  Resource carriers{.kind = ResourceKind::Carriers, .capacity = mounted.size(), .in_use = mounted.size()};
+  carriers.add_holds(mounted, basis);
   return carriers;
 }
 
-std::vector<bool> holders_in(const WaitGraph& graph) {
-  std::vector<bool> holds(graph.waits.size());
-  for (const Resource& resource : graph.resources) {
-    for (const Hold& hold : resource.holds) holds[hold.thread] = true;
+// Object.wait and file I/O add a carrier for as long as they last.
+bool is_made_up_for(const Thread& thread) {
+  return has_call(thread.jdk_frames(), {{"java.lang.Object", "wait"}}) || thread.activity() == Activity::Pipe;
+}
+
+std::vector<bool> holders_of_anything(const WaitGraph& graph) {
+  return graph.holders_of(std::vector<bool>(graph.resources.size(), true));
+}
+
+// A lock that was released to a virtual thread stays free, and its queue asleep, until that thread has a carrier.
+void hand_free_locks_on(const Scene& scene, std::span<const ThreadIndex> woken, WaitGraph& graph) {
+  std::unordered_map<ObjectId, ThreadIndex> next_in_line;
+  for (const ThreadIndex thread : woken) {
+    const Thread& waiter = scene.threads[thread];
+    const JavaObject lock = waiter.blocker["this$0"] ? waiter.blocker["this$0"] : waiter.blocker;
+    if (waiter.mounting == Mounting::WantsCarrier && lock) next_in_line.emplace(lock.id(), thread);
   }
-  return holds;
+  for (Resource& lock : graph.resources) {
+    const auto next = is_lock(lock.kind) && lock.holds.empty() ? next_in_line.find(lock.object) : next_in_line.end();
+    if (next == next_in_line.end() || lock.lost > 0) continue;
+    lock.holds.push_back({next->second, Basis::Derived});
+    lock.may_free = lock.is_stranded = false;
+    lock.gaps.insert(Gap::WakerInferred);
+  }
 }
 
 void add_scheduler(const Scene& scene, const JavaObject& pool, const Scheduler& scheduler, WaitGraph& graph) {
   const std::optional<std::int64_t> parallelism = pool["parallelism"].integer();
+  const auto counted = static_cast<std::int64_t>(scene.those(scheduler.mounted, std::not_fn(is_made_up_for)).size());
+  // Spare carriers do not help: the pool wakes none while as many as its parallelism count as active.
+  const bool is_at_limit = scheduler.mounted.size() >= kMostCarriers;
+  if (!parallelism || (counted < *parallelism && !is_at_limit)) return;
+  hand_free_locks_on(scene, scheduler.unmounted, graph);
+  const std::vector<bool> holds = holders_of_anything(graph);
+  Resource carriers = carriers_held_by(scheduler.mounted, Basis::Read);
+  carriers.object = pool.id();
   const auto is_spare = [&](const Thread& thread) {
     return !thread.is_carrier && thread.object.is_a("CarrierThread") && thread.object["pool"].id() == pool.id();
   };
-  if (!parallelism || std::ssize(scheduler.mounted) < *parallelism ||
-      std::any_of(scene.threads.begin(), scene.threads.end(), is_spare)) {
-    return;
-  }
-  const std::vector<bool> holds = holders_in(graph);
-  Resource carriers = carriers_held_by(scheduler.mounted);
-  carriers.object = pool.id();
-  // Object.wait and file I/O add a carrier for as long as they last.
-  carriers.may_free = std::any_of(scheduler.mounted.begin(), scheduler.mounted.end(), [&](ThreadIndex thread) {
-    return has_call(scene.threads[thread].stack, {{"java.lang.Object", "wait"}});
-  });
+  if (counted < *parallelism || std::ranges::any_of(scene.threads, is_spare))
+    carriers.gaps.insert(Gap::ExecutorMayGrow);
   const ResourceIndex index = graph.add(std::move(carriers));
   for (const ThreadIndex thread : scheduler.unmounted) {
     const bool wants_carrier = scene.threads[thread].mounting == Mounting::WantsCarrier;
@@ -54,48 +70,63 @@ void add_scheduler(const Scene& scene, const JavaObject& pool, const Scheduler& 
   }
 }
 
-// Without a heap: every carrier is taken by a thread that is pinned in a wait, or that has not moved.
-void guess_from_stacks(const Scene& scene, WaitGraph& graph) {
-  std::vector<ThreadIndex> pinned;
-  std::vector<ThreadIndex> carriers;
-  std::vector<ThreadIndex> unmounted;
-  for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
-    const Thread& thread = scene.threads[index];
-    const bool is_pinned = has_call(thread.stack.first(thread.reading.caller), {{"", "parkOnCarrierThread"}});
-    if (thread.is_carrier || (!thread.is_virtual && has_call(thread.stack, {{"VirtualThread", "runContinuation"}}))) {
-      carriers.push_back(index);
-    } else if (thread.is_virtual) {
-      (is_pinned ? pinned : unmounted).push_back(index);
-    }
+// The lock's owner is nowhere to be seen, so it is one of the unmounted threads that queue for it, and has been woken.
+void guess_next_in_line(const std::vector<bool>& is_pinned, const Scene& scene, WaitGraph& graph) {
+  for (Resource& lock : graph.resources) {
+    if (!is_lock(lock.kind) || !lock.holders_unknown || !lock.holds.empty()) continue;
+    const auto is_unmounted = [&](ThreadIndex t) { return scene.threads[t].is_virtual && !is_pinned[t]; };
+    const auto next = std::ranges::find_if(lock.waiters, is_unmounted);
+    if (next == lock.waiters.end() || std::ranges::all_of(lock.waiters, is_unmounted)) continue;
+    lock.holds.push_back({*next, Basis::Guessed});
+    lock.may_free = lock.is_stranded = false;
+    std::erase_if(graph.waits[*next], [](const Wait& wait) { return !wait.is_passive; });
+    lock.waiters.erase(next);
   }
-  if (carriers.empty()) return;
-  const std::string family = without_numbers(scene.threads[carriers.front()].name);
-  const bool has_spare = std::any_of(scene.threads.begin(), scene.threads.end(), [&](const Thread& thread) {
-    return thread.activity() == Activity::Idle && without_numbers(thread.name) == family &&
-           has_call(thread.stack, {{"ForkJoinPool", "awaitWork"}});
-  });
-  if (has_spare) return;
+}
 
-  const auto is_still = [&](ThreadIndex t) {
-    return scene.threads[t].still_seconds && scene.threads[t].dumped->cpu_ms;
-  };
-  const bool all_pinned = pinned.size() >= carriers.size();
-  const bool shows_mounted = !pinned.empty() || !unmounted.empty();
-  if (!all_pinned && (shows_mounted || !std::all_of(carriers.begin(), carriers.end(), is_still))) return;
-  Resource resource = carriers_held_by(all_pinned ? pinned : carriers);
-  resource.is_guessed = true;
-  resource.doubts.push_back({"A thread dump does not show which virtual threads wait for a carrier.",
-                             all_pinned ? scene.how_to_get(Need::Waits) : std::string(kListVirtualThreads)});
+void guess_from_stacks(const Scene& scene, WaitGraph& graph) {
+  const std::vector<ThreadIndex> carriers = scene.threads_where([](const Thread& thread) {
+    return thread.is_carrier || (!thread.is_virtual && has_call(thread.stack, {{"VirtualThread", "runContinuation"}}));
+  });
+  if (carriers.empty()) return;
+  std::vector<bool> is_pinned(scene.threads.size());
+  std::vector<ThreadIndex> pinned = scene.threads_where([&](const Thread& thread) {
+    const auto carries_it = [&](const Thread& carrier) {
+      return carrier.dumped != nullptr && thread.id && carrier.dumped->carried_id == thread.id;
+    };
+    return thread.is_virtual && (has_call(thread.jdk_frames(), {{"", "parkOnCarrierThread"}}) ||
+                                 (!thread.reading.is_at_work() && scene.any(carriers, carries_it)));
+  });
+  for (const ThreadIndex thread : pinned) is_pinned[thread] = true;
+  const bool are_listed =
+      !scene.any(carriers, [](const Thread& t) { return t.reading.reason == Reason::UnlistedVirtualThread; });
+  const bool have_stayed = scene.all(carriers, [](const Thread& t) { return t.history.seen_twice; });
+  const std::string_view family = without_trailing_number(scene.threads[carriers.front()].name);
+  const bool has_spare = std::ranges::any_of(scene.threads, [&](const Thread& thread) {
+    return thread.reading.reason == Reason::KnownLoop && without_trailing_number(thread.name) == family;
+  });
+  if ((has_spare && !have_stayed) || (are_listed && pinned.size() < carriers.size())) return;
+  // With spare carriers, one pinned thread is a slow call like any other.
+  if (has_spare && carriers.size() == 1) return;
+
+  Resource resource = carriers_held_by(are_listed ? pinned : carriers, Basis::Guessed);
+  resource.has_backlog = true;
+  resource.gaps.insert(are_listed ? Gap::CarrierQueueUnknown : Gap::CarriedThreadsUnlisted);
   const ResourceIndex index = graph.add(std::move(resource));
-  for (const ThreadIndex thread : all_pinned ? unmounted : carriers) {
+  guess_next_in_line(is_pinned, scene, graph);
+  const std::vector<bool> holds = holders_of_anything(graph);
+  for (ThreadIndex thread = 0; thread < scene.threads.size(); ++thread) {
+    if (!scene.threads[thread].is_virtual || is_pinned[thread]) continue;
     const bool never_ran = scene.threads[thread].stack.empty();
-    graph.add_wait(thread, {.resource = index, .is_passive = all_pinned && !never_ran});
+    const bool is_needed = holds[thread] && graph.active_wait(thread) == nullptr;
+    if (never_ran || holds[thread]) graph.add_wait(thread, {.resource = index, .is_passive = !never_ran && !is_needed});
   }
 }
 
 }  // namespace
 
-void add_carriers(const Scene& scene, WaitGraph& graph) {
+void add_carriers(Investigation& investigation) {
+  const Scene& scene = investigation.scene;
   std::map<ObjectId, Scheduler> schedulers;
   for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
     const Thread& thread = scene.threads[index];
@@ -103,8 +134,9 @@ void add_carriers(const Scene& scene, WaitGraph& graph) {
     Scheduler& scheduler = schedulers[thread.object["scheduler"].id()];
     (thread.mounting == Mounting::Mounted ? scheduler.mounted : scheduler.unmounted).push_back(index);
   }
-  for (const auto& [pool, scheduler] : schedulers) add_scheduler(scene, scene.object(pool), scheduler, graph);
-  if (schedulers.empty()) guess_from_stacks(scene, graph);
+  for (const auto& [pool, scheduler] : schedulers)
+    add_scheduler(scene, scene.object(pool), scheduler, investigation.graph);
+  if (schedulers.empty()) guess_from_stacks(scene, investigation.graph);
 }
 
 }  // namespace dumpsleuth

@@ -3,7 +3,7 @@
 
 #include "analyzers/grouping.h"
 #include "analyzers/java/names.h"
-#include "analyzers/waits/locks.h"
+#include "analyzers/waits/waits.h"
 
 namespace dumpsleuth {
 namespace {
@@ -43,14 +43,16 @@ std::vector<Hold> possible_holders(const Scene& scene, ThreadIndex waiter, const
   sort_unique(threads);
   std::vector<Hold> holds;
   for (const ThreadIndex thread : threads) {
-    if (thread != waiter) holds.push_back({.thread = thread});
+    if (thread != waiter) holds.push_back({thread, Basis::Derived});
   }
   return holds;
 }
 
 }  // namespace
 
-void add_class_initialisation(const Scene& scene, WaitGraph& graph) {
+void add_class_initialisation(Investigation& investigation) {
+  const Scene& scene = investigation.scene;
+  WaitGraph& graph = investigation.graph;
   std::vector<ThreadIndex> waiters;
   for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
     if (scene.threads[index].activity() == Activity::AwaitingClass) waiters.push_back(index);
@@ -66,16 +68,14 @@ void add_class_initialisation(const Scene& scene, WaitGraph& graph) {
       continue;
     }
     Resource resource{.kind = ResourceKind::ClassInit, .type = std::string(simple_name(name))};
-    resource.label = "the initialisation of " + (name.empty() ? "a class" : resource.type);
     for (auto [entry, end] = initialisers.equal_range(name); entry != end; ++entry) {
-      if (entry->second != waiter) resource.holds.push_back({.thread = entry->second});
+      if (entry->second != waiter) resource.holds.push_back({entry->second, Basis::Read});
     }
     if (resource.holds.empty()) {
       resource.holds = possible_holders(scene, waiter, initialisers, waiters);
       const bool are_all = scene.shows_every_thread() && initialisers.size() + waiters.size() <= kMostPossibleHolders;
-      if (!scene.threads[waiter].seen_twice || !are_all) {
-        resource.doubts.push_back({"The dump does not show which thread is initialising the class that is awaited.",
-                                   std::string(kTakeThreadDumps)});
+      if (!scene.threads[waiter].history.seen_twice || !are_all) {
+        resource.gaps.insert(Gap::InitialiserUnknown);
       }
     }
     resource.may_free = resource.holders_unknown = resource.holds.empty();

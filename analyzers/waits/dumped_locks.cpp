@@ -1,7 +1,6 @@
 #include "analyzers/waits/dumped_locks.h"
 
-#include <fmt/core.h>
-
+#include "analyzers/grouping.h"
 #include "analyzers/java/names.h"
 
 namespace dumpsleuth {
@@ -10,78 +9,45 @@ Resource lock_resource(ResourceKind kind, std::string_view class_name, std::uint
   std::string_view type = simple_name(class_name);
   // ReentrantLock$NonfairSync is a ReentrantLock to its user.
   if (kind != ResourceKind::Monitor && type.ends_with("Sync")) type = type.substr(0, type.rfind('$'));
-  Resource resource{.kind = kind, .type = without_generated_parts(type)};
+  Resource resource{.kind = kind,
+                    .type = without_generated_parts(type),
+                    .shown_id = is_address(id) ? id : 0,
+                    .is_class_monitor = class_name.starts_with("java.lang.Class for")};
   if (resource.type.ends_with(';')) resource.type.replace(resource.type.size() - 1, 1, "[]");
-  resource.label = resource.type;
-  if (class_name.starts_with("java.lang.Class for")) resource.label += ".class";
-  if (kind == ResourceKind::Monitor) resource.label += type.empty() ? "monitor" : " monitor";
-  if (is_address(id)) resource.label += fmt::format(" <{:#x}>", id);
   return resource;
 }
 
-DumpedLocks::DumpedLocks(const Scene& scene, WaitGraph& graph) : scene_(scene), graph_(graph) {
-  bool names_owners = false;
-  for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
-    const DumpedThread* dumped = scene.threads[index].dumped;
-    if (dumped == nullptr) continue;
-    names_owners = names_owners || (dumped->wait && (dumped->wait->owner_id || !dumped->wait->owner_name.empty()));
-    for (const HeldLock& held : dumped->held) {
-      if (held.lock.id != 0) held_.insert({{held.lock.id, held.lock.class_name}, {index, &held}});
-    }
+std::vector<ThreadIndex> DumpedLocks::holders_of(ThreadIndex waiter, const LockWait& wait) {
+  const ThreadDump* dump = scene_.threads[waiter].dump;
+  const std::vector<const DumpedThread*> entries = holders_.try_emplace(dump, *dump).first->second.candidates(wait);
+  for (ThreadIndex index = by_entry_.empty() ? 0 : scene_.threads.size(); index < scene_.threads.size(); ++index) {
+    by_entry_.emplace(scene_.threads[index].dumped, index);
   }
-  for (ThreadIndex index = 0; names_owners && index < scene.threads.size(); ++index) {
-    const DumpedThread* dumped = scene.threads[index].dumped;
-    if (dumped == nullptr) continue;
-    by_name_.emplace(dumped->name, index);
-    if (dumped->id) by_id_.emplace(*dumped->id, index);
-  }
-}
-
-std::vector<Hold> DumpedLocks::holds_on(ThreadIndex waiter, const LockWait& wait, bool is_monitor) const {
-  if (const auto owner = wait.owner_id ? by_id_.find(*wait.owner_id) : by_id_.end(); owner != by_id_.end()) {
-    return {{.thread = owner->second}};
-  }
-  std::vector<Hold> holds;
-  for (auto [entry, end] = held_.equal_range({wait.lock.id, wait.lock.class_name}); entry != end; ++entry) {
-    const auto [thread, held] = entry->second;
-    // Two dumps may number their locks in different ways.
-    if (held->is_monitor == is_monitor && scene_.threads[thread].dump == scene_.threads[waiter].dump) {
-      holds.push_back({.thread = thread, .line = held->line});
-    }
-  }
-  if (holds.empty() && !wait.owner_name.empty()) {
-    for (auto [entry, end] = by_name_.equal_range(wait.owner_name); entry != end; ++entry) {
-      holds.push_back({.thread = entry->second});
-    }
+  std::vector<ThreadIndex> holders;
+  for (const DumpedThread* entry : entries) {
+    if (const auto holder = by_entry_.find(entry); holder != by_entry_.end()) holders.push_back(holder->second);
   }
   // A monitor is re-entrant, so a thread that seems to wait for its own has only just been given it.
-  if (is_monitor) std::erase_if(holds, [&](const Hold& hold) { return hold.thread == waiter; });
-  return holds;
+  if (wait.kind != WaitKind::Park) std::erase(holders, waiter);
+  sort_unique(holders);
+  return holders;
 }
 
 std::optional<ResourceIndex> DumpedLocks::awaited_by(ThreadIndex waiter, ResourceKind kind) {
   const Thread& thread = scene_.threads[waiter];
   const LockWait* wait = thread.dumped_wait();
   if (wait == nullptr) return std::nullopt;
-  const Key key{wait->lock.id, wait->lock.class_name};
+  const std::pair key(wait->lock.id, wait->lock.class_name);
   if (const auto known = added_.find(key); known != added_.end()) return known->second;
 
+  const std::vector<ThreadIndex> holders = holders_of(waiter, *wait);
+  if (holders.empty()) return std::nullopt;
   Resource resource = lock_resource(kind, wait->lock.class_name, wait->lock.id);
-  resource.holds = holds_on(waiter, *wait, kind == ResourceKind::Monitor);
-  if (resource.holds.empty()) return std::nullopt;
-  const Thread& holder = scene_.threads[resource.holds.front().thread];
-  if (resource.holds.size() > 1) {
-    resource.doubts.push_back({"The dump does not tell which of several threads holds " + resource.label + ".",
-                               std::string(kTakeThreadDump)});
-  } else if (holder.moved) {
-    resource.doubts.push_back({"The holder of " + resource.label + " moved on between the thread dump and the heap.",
-                               std::string(kTakeThreadDumps)});
-  } else if (!thread.dump->is_snapshot && !holder.seen_twice) {
-    resource.doubts.push_back(
-        {"This kind of dump looks at one thread after another, so it may show waits that "
-         "never coincided.",
-         std::string(kTakeThreadDump)});
-  }
+  resource.add_holds(holders, Basis::Read);
+  const Thread& holder = scene_.threads[holders.front()];
+  if (holders.size() > 1) resource.gaps.insert(Gap::LockOwnerAmbiguous);
+  if (holder.moved) resource.gaps.insert(Gap::LockOwnerMoved);
+  if (!thread.dump->is_snapshot && !holder.history.seen_twice) resource.gaps.insert(Gap::NotOneInstant);
   const ResourceIndex index = graph_.add(std::move(resource));
   if (wait->lock.id != 0) added_.emplace(key, index);
   return index;

@@ -39,14 +39,15 @@ void add_read_held_lock(const Scene& scene, const JavaObject& sync, std::span<co
   std::int64_t unaccounted = shared_count(sync);
   for (ThreadIndex index = 0; index < scene.threads.size() && unaccounted > 0; ++index) {
     const std::int64_t count = read_holds(scene, sync, scene.threads[index]);
-    if (count > 0) lock.holds.push_back({.thread = index});
+    if (count > 0) lock.holds.push_back({index, Basis::Read});
     unaccounted -= std::max<std::int64_t>(count, 0);
   }
   if (unaccounted > 0 && scene.heap_is_whole()) {
     lock.lost = 1;
     // A running reader raises the state a moment before its own count.
-    if (!std::all_of(waiters.begin(), waiters.end(), [&](ThreadIndex t) { return scene.threads[t].seen_twice; })) {
-      lock.doubts.push_back({"A reader may have been just taking the lock.", std::string(kTakeThreadDumps)});
+    if (!std::all_of(waiters.begin(), waiters.end(),
+                     [&](ThreadIndex t) { return scene.threads[t].history.seen_twice; })) {
+      lock.gaps.insert(Gap::ReaderInFlight);
     }
   }
   const ResourceIndex index = graph.add(std::move(lock));

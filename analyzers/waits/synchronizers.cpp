@@ -3,16 +3,16 @@
 #include "analyzers/java/frames.h"
 #include "analyzers/java/names.h"
 #include "analyzers/waits/dumped_locks.h"
-#include "analyzers/waits/locks.h"
 #include "analyzers/waits/read_write_locks.h"
 #include "analyzers/waits/unowned.h"
+#include "analyzers/waits/waits.h"
 
 namespace dumpsleuth {
 namespace {
 
 ResourceKind kind_of_synchronizer(const Thread& thread) {
   if (thread.activity() == Activity::AcquiringPermit) return ResourceKind::Semaphore;
-  const bool is_read_write = has_class_with(thread.stack.first(thread.reading.caller), "ReadWriteLock") ||
+  const bool is_read_write = has_class_with(thread.jdk_frames(), "ReadWriteLock") ||
                              simple_name(thread.blocker.class_name()).starts_with("ReentrantReadWriteLock");
   return is_read_write ? ResourceKind::ReadWriteLock : ResourceKind::Lock;
 }
@@ -34,7 +34,7 @@ class Synchronizers {
         graph_.add_wait(index, {.resource = owned(lock_of_condition, ResourceKind::Lock), .is_passive = true});
       }
       const JavaObject sync = lock_of_condition ? lock_of_condition : thread.blocker;
-      if (!is_locking || graph_.active_wait(index) != nullptr) continue;
+      if (!is_locking || thread.is_idle() || graph_.active_wait(index) != nullptr) continue;
 
       const ResourceKind kind = kind_of_synchronizer(thread);
       const JavaObject owner = sync["exclusiveOwnerThread"];
@@ -58,7 +58,7 @@ class Synchronizers {
     lock.object = sync.id();
     const JavaObject owner = sync["exclusiveOwnerThread"];
     if (const std::optional<ThreadIndex> holder = scene_.thread_of(owner)) {
-      lock.holds.push_back({.thread = *holder});
+      lock.holds.push_back({*holder, Basis::Read});
     } else if (owner && scene_.heap_is_whole()) {
       lock.lost = 1;
       lock.dead_owner = owner["name"].text(TextKind::ThreadName).value_or("");
@@ -77,14 +77,12 @@ class Synchronizers {
     }
     LockRef lock{thread.blocker.id(), thread.blocker.class_name()};
     if (!thread.blocker && thread.dumped_wait() != nullptr) lock = thread.dumped_wait()->lock;
-    if (lock.class_name.empty()) lock.class_name = kind == ResourceKind::Semaphore ? "Semaphore" : "lock";
+    if (lock.class_name.empty() && kind == ResourceKind::Semaphore) lock.class_name = "Semaphore";
     Resource resource = lock_resource(kind, lock.class_name, lock.id);
     resource.object = thread.blocker.id();
-    const MissingEvidence missing =
-        kind == ResourceKind::Semaphore || thread.blocker
-            ? MissingEvidence{"A " + resource.type + " does not record who holds it.", std::string(kTakeThreadDumps)}
-            : MissingEvidence{"The thread dump does not show who holds the lock.", scene_.how_to_get(Need::Waits)};
-    unowned_.add_waiter(index, lock.id, std::move(resource), missing);
+    const bool has_no_owner = kind == ResourceKind::Semaphore || thread.blocker;
+    unowned_.add_waiter(index, lock.id, std::move(resource),
+                        has_no_owner ? Gap::OwnerNotRecorded : Gap::LockOwnerUnknown);
   }
 
   const Scene& scene_;
@@ -96,6 +94,9 @@ class Synchronizers {
 
 }  // namespace
 
-void add_synchronizers(const Scene& scene, WaitGraph& graph) { Synchronizers(scene, graph).add_all(); }
+// ReentrantLock and its relatives, read-write locks and semaphores.
+void add_synchronizers(Investigation& investigation) {
+  Synchronizers(investigation.scene, investigation.graph).add_all();
+}
 
 }  // namespace dumpsleuth

@@ -16,7 +16,7 @@ class UnownedResources {
   UnownedResources(const Scene& scene, WaitGraph& graph) : scene_(scene), graph_(graph) {}
 
   // `resource` is used if it is the first of its group. `id` is 0 when unknown.
-  void add_waiter(ThreadIndex waiter, std::uint64_t id, Resource resource, const MissingEvidence& missing);
+  ResourceIndex add_waiter(ThreadIndex waiter, std::uint64_t id, Resource resource, Gap gap);
 
  private:
   const Scene& scene_;

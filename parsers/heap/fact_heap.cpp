@@ -178,9 +178,4 @@ Listing<Reference> FactHeap::referrers(std::span<const ObjectId> targets, std::s
   return {std::move(all), complete};
 }
 
-std::string FactHeap::how_to_get(Need need) const {
-  const auto found = remedies_.find(need);
-  return found != remedies_.end() ? found->second : "dumpsleuth analyze THREAD-DUMP HEAP.hprof";
-}
-
 }  // namespace dumpsleuth

@@ -45,7 +45,6 @@ class FactHeap : public Heap, private HeapContents {
   // States that the facts include every object with all of these fields.
   void mark_search_complete(std::vector<std::string> fields) { complete_searches_.insert(std::move(fields)); }
   void set_account(MemoryAccount account) { account_ = std::move(account); }
-  void set_remedy(Need need, std::string how_to_get) { remedies_[need] = std::move(how_to_get); }
 
   // Copies that live as long as the heap.
   std::string_view keep(std::string_view text);
@@ -66,7 +65,6 @@ class FactHeap : public Heap, private HeapContents {
   std::vector<Reference> static_references() const override;
   Listing<ObjectId> objects_with(std::span<const std::string_view> fields) const override;
   Listing<Reference> referrers(std::span<const ObjectId> targets, std::size_t most) const override;
-  std::string how_to_get(Need need) const override;
   const HeapContents* contents() const override { return this; }
 
  private:
@@ -95,7 +93,6 @@ class FactHeap : public Heap, private HeapContents {
   std::vector<HeapThread> threads_;
   std::unordered_map<ObjectId, std::size_t> thread_index_;
   std::set<std::vector<std::string>> complete_searches_;
-  std::map<Need, std::string> remedies_;
   std::set<std::string, std::less<>> texts_;
   std::unordered_multimap<std::size_t, std::vector<Frame>> stacks_;  // By hash.
   ObjectId next_made_up_id_ = kFirstMadeUpId;

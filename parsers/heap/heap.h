@@ -70,9 +70,6 @@ struct Listing {
   bool complete = false;
 };
 
-// What can be missing from a heap, so that a finding can say how to get it.
-enum class Need : std::uint8_t { Pools, Holders, Waits, Referrers };
-
 struct HeapSource {
   std::string file;
   std::string format;                   // "hprof", "heap.json" or "mat".
@@ -117,9 +114,6 @@ class Heap {
   // References to any of `targets` from objects (garbage included) and static fields, ordered by `from`.
   // Costs a pass over the heap, so ask for many at once. Incomplete when there are more than `most`.
   virtual Listing<Reference> referrers(std::span<const ObjectId> targets, std::size_t most) const = 0;
-
-  // A command or query that would supply what this heap lacks.
-  virtual std::string how_to_get(Need need) const = 0;
 
   // Sizes, roots and passes over all objects. Null when the heap does not offer them.
   virtual const HeapContents* contents() const { return nullptr; }

@@ -93,8 +93,6 @@ class HprofHeap : public Heap {
     return found;
   }
 
-  std::string how_to_get(Need) const override { return "jcmd PID GC.heap_dump -all FILE"; }
-
   const HeapContents* contents() const override {
     std::call_once(contents_made_, [&] { contents_.emplace(heap_, progress_); });
     return &*contents_;

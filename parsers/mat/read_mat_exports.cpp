@@ -8,7 +8,6 @@
 
 #include "parsers/error.h"
 #include "parsers/limits.h"
-#include "parsers/mat/queries.h"
 #include "parsers/mat/query_facts.h"
 #include "parsers/mat/same_heap.h"
 #include "parsers/mat/threads_file.h"
@@ -86,21 +85,6 @@ bool covers_a_proof(const FactHeap& heap) {
   return has("maxTotal") && (has("key") || has("dataSource") || has("memberOf")) && has_named_holder(heap);
 }
 
-void set_remedies(FactHeap& heap) {
-  const PoolLibrary& library = pool_libraries().front();
-  const std::string loans = fmt::format(
-      "In MAT, export the results of these two OQL queries as CSV, with the class that keeps the connections and its "
-      "map in place of the capitals: {} ; {}",
-      loans_query(library, {}), holders_query({}));
-  heap.set_remedy(Need::Pools,
-                  fmt::format("In MAT, export the result of this OQL query as CSV (`dumpsleuth mat-queries` "
-                              "has it for other libraries): {}",
-                              pools_query(library)));
-  heap.set_remedy(Need::Holders, loans);
-  heap.set_remedy(Need::Waits, "In MAT, export the result of this OQL query as CSV: " + waits_query());
-  heap.set_remedy(Need::Referrers, loans + " ; only the hprof itself can show that nothing holds a connection");
-}
-
 class ExportSet {
  public:
   explicit ExportSet(std::vector<std::string>& notes) : notes_(notes) {}
@@ -148,7 +132,6 @@ class ExportSet {
     }
     heap->edit_source().file = fmt::format("{}", fmt::join(used_, ", "));
     heap->edit_source().format = "mat";
-    set_remedies(*heap);
     return heap;
   }
 

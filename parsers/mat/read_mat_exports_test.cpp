@@ -257,7 +257,6 @@ TEST_CASE("exports that a proof does not need are no loss") {
   REQUIRE(notes.size() == 2);
   CHECK_THAT(notes[0], ContainsSubstring("export5"));
   CHECK_THAT(notes[1], ContainsSubstring("25 of 92"));
-  CHECK_THAT(heap->how_to_get(Need::Waits), ContainsSubstring("t.parkBlocker != null"));
   CHECK(read_samples({"batch-histogram.txt.xz"}) == nullptr);
   CHECK(read_samples({"list-objects-lock-incoming.html"})->field(0xfa118178, "parkBlocker").bits == 0xfff720c8);
 }

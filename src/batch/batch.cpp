@@ -14,10 +14,13 @@ namespace {
 
 // Paths alone do not tell: containers give every JVM the same process id, and so its dumps the same folder.
 bool says_the_same(const IncidentSummary& a, const IncidentSummary& b) {
+  // An earlier release words a hang otherwise, and knows it by a fingerprint that is now an alias.
+  if (!a.findings.empty() && !b.findings.empty() && b.findings.front().fingerprint.starts_with("v1-")) {
+    return a.findings.front().is_known_as(b.findings.front().fingerprint);
+  }
   const auto is_same = [](const FindingSummary& x, const FindingSummary& y) { return x.fingerprint == y.fingerprint; };
-  return std::tie(a.error, a.blind_spot, a.verdict, a.summary) ==
-             std::tie(b.error, b.blind_spot, b.verdict, b.summary) &&
-         std::equal(a.findings.begin(), a.findings.end(), b.findings.begin(), b.findings.end(), is_same);
+  return std::tie(a.error, a.blind_spot, a.verdict) == std::tie(b.error, b.blind_spot, b.verdict) &&
+         (a.findings.empty() || a.summary == b.summary) && std::ranges::equal(a.findings, b.findings, is_same);
 }
 
 // An incident is called after its folder when it is alone there, and otherwise after its first file.
@@ -40,7 +43,7 @@ void name_incidents(std::vector<IncidentSummary>& incidents) {
 
 auto rank_of(const Cluster& cluster) {
   const FindingSummary& finding = *cluster.finding;
-  return std::tuple(finding.in_baseline, severity_of(finding.kind), finding.kind == FindingKind::UnexplainedWait,
+  return std::tuple(finding.in_baseline, finding.severity, verdict_of(finding.kind) == Verdict::Inconclusive,
                     -std::ssize(cluster.incidents), finding.kind, finding.certainty,
                     std::string_view(cluster.incidents.front()->name));
 }
@@ -84,10 +87,15 @@ void Batch::apply_baseline(const std::vector<BaselineEntry>& baseline) {
   for (const BaselineEntry& entry : baseline) was_seen[entry.fingerprint] = false;
   for (IncidentSummary& incident : incidents) {
     for (FindingSummary& finding : incident.findings) {
-      const auto entry = was_seen.find(finding.fingerprint);
-      if (entry != was_seen.end()) finding.in_baseline = entry->second = true;
+      const auto accept = [&](const std::string& name) {
+        if (const auto entry = was_seen.find(name); entry != was_seen.end()) finding.in_baseline = entry->second = true;
+      };
+      accept(finding.fingerprint);
+      std::ranges::for_each(finding.aliases, accept);
     }
   }
+  former_entries_used =
+      std::ranges::count_if(was_seen, [](const auto& entry) { return entry.second && entry.first.starts_with("v1-"); });
   std::copy_if(baseline.begin(), baseline.end(), std::back_inserter(stale),
                [&](const BaselineEntry& entry) { return !was_seen.at(entry.fingerprint); });
 }
@@ -123,9 +131,10 @@ IncidentSummary summarize_incident(const Report& report, const Evidence& evidenc
   for (const EvidenceFile& entry : evidence.files) incident.files.push_back(entry.file.name);
   std::sort(incident.files.begin(), incident.files.end());
   incident.files.erase(std::unique(incident.files.begin(), incident.files.end()), incident.files.end());
-  for (const Finding& finding : report.findings) {
-    incident.findings.push_back({finding.kind, finding.certainty, finding.fingerprint, finding.title, finding.summary,
-                                 finding.cause, finding.advice.empty() ? "" : finding.advice.front().text});
+  for (const ReportFinding& finding : report.findings) {
+    incident.findings.push_back({finding.kind, finding.severity, finding.certainty, finding.fingerprint,
+                                 finding.aliases, finding.title, finding.summary, finding.cause,
+                                 finding.advice.empty() ? "" : finding.advice.front().text});
   }
   return incident;
 }

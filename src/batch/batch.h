@@ -1,28 +1,32 @@
 #pragma once
 
+#include <algorithm>
 #include <iterator>
 #include <string>
 #include <vector>
 
-#include "analyzers/model/report.h"
 #include "parsers/evidence.h"
 #include "parsers/input/walk.h"
 #include "src/fail_on.h"
+#include "src/wording/report.h"
 
 // What is kept of many incidents: little enough for any number of them, and all of it is in their JSON reports.
 namespace dumpsleuth {
 
 struct FindingSummary {
   FindingKind kind = FindingKind::UnexplainedWait;
+  Severity severity = Severity::Error;
   Certainty certainty = Certainty::Likely;
   std::string fingerprint;
+  std::vector<std::string> aliases;
   std::string title;
   std::string summary;
   std::string cause;
   std::string advice;  // The first piece; may be empty.
   bool in_baseline = false;
 
-  bool counts_as_failure(FailOn threshold) const { return !in_baseline && fails(threshold, severity_of(kind)); }
+  bool is_known_as(std::string_view name) const { return name == fingerprint || std::ranges::count(aliases, name) > 0; }
+  bool counts_as_failure(FailOn threshold) const { return !in_baseline && fails(threshold, severity); }
 };
 
 struct IncidentSummary {
@@ -50,7 +54,8 @@ struct Batch {
   std::vector<IncidentSummary> incidents;
   std::vector<IncidentSummary> earlier;  // From JSON reports, until `settle` adds them to `incidents`.
   std::vector<SkippedFile> skipped;
-  std::vector<BaselineEntry> stale;  // In the baseline, and in no incident.
+  std::vector<BaselineEntry> stale;     // In the baseline, and in no incident.
+  std::size_t former_entries_used = 0;  // `v1` fingerprints that accepted a finding.
 
   void absorb(Batch other);
   // Orders and names the incidents, so that the result does not depend on how the work was divided.

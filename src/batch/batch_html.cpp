@@ -8,7 +8,7 @@ namespace dumpsleuth {
 namespace {
 
 std::string_view tone_of(const FindingSummary& finding) {
-  return finding.in_baseline ? "idle" : to_string(severity_of(finding.kind));
+  return finding.in_baseline ? "idle" : to_string(finding.severity);
 }
 
 // To the full report, or else to the incident's entry on this page.

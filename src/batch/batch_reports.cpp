@@ -9,6 +9,8 @@
 #include "src/batch/stored.h"
 #include "src/reports/phrases.h"
 
+#include "src/wording/kinds.h"
+
 namespace dumpsleuth {
 
 std::string batch_json(const BatchDocument& document) { return write_batch_json(document.batch); }
@@ -27,15 +29,9 @@ std::string batch_census(const Batch& batch) {
 }
 
 std::string cluster_share(const Batch& batch, const Cluster& cluster) {
-  // In the order of FindingKind.
-  constexpr std::array<std::string_view, 10> kNouns{"deadlock",       "deadlock of pinned carriers",
-                                                    "leak",           "stuck creation",
-                                                    "lost wake-up",   "stall of holders",
-                                                    "timed deadlock", "saturation",
-                                                    "contention",     "unexplained wait"};
   const std::size_t count = cluster.incidents.size();
   return fmt::format("{} of {} {} this {}", with_commas(count), counted(batch.incidents.size(), "incident"),
-                     count == 1 ? "is" : "are", kNouns.at(static_cast<std::size_t>(cluster.finding->kind)));
+                     count == 1 ? "is" : "are", noun_of(cluster.finding->kind));
 }
 
 std::string cluster_label(const Cluster& cluster) {

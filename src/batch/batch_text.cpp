@@ -29,9 +29,7 @@ std::string text_list(const BatchDocument& document, std::string_view heading, c
 
 std::string cluster_text(const BatchDocument& document, const Cluster& cluster) {
   const FindingSummary& finding = *cluster.finding;
-  const Ink ink = finding.in_baseline                            ? Ink::Plain
-                  : severity_of(finding.kind) == Severity::Error ? Ink::Red
-                                                                 : Ink::Yellow;
+  const Ink ink = finding.in_baseline ? Ink::Plain : finding.severity == Severity::Error ? Ink::Red : Ink::Yellow;
   return fmt::format("{} {}\n    {}\n    {}", document.style.paint(ink, cluster_share(document.batch, cluster)),
                      document.style.paint(Ink::Dim, inert("(" + cluster_label(cluster) + ")")), inert(finding.title),
                      inert("In " + cluster_members(cluster, document.verbose ? SIZE_MAX : kListedMembers)));

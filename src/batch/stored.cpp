@@ -17,9 +17,10 @@ constexpr int kStoredSchema = 1;
 
 Json finding_json(const FindingSummary& finding) {
   return {{"kind", to_string(finding.kind)},
-          {"severity", to_string(severity_of(finding.kind))},
+          {"severity", to_string(finding.severity)},
           {"certainty", to_string(finding.certainty)},
           {"fingerprint", finding.fingerprint},
+          {"aliases", finding.aliases},
           {"in_baseline", finding.in_baseline},
           {"title", finding.title},
           {"summary", finding.summary},
@@ -58,9 +59,13 @@ Enum from_word(const nlohmann::json& word, Enum last) {
 
 FindingSummary read_finding(const nlohmann::json& entry) {
   const nlohmann::json& advice = entry.at("advice");
-  return {.kind = from_word(entry.at("kind"), FindingKind::UnexplainedWait),
+  const std::optional<FindingKind> kind = finding_kind_named(entry.at("kind").get<std::string>());
+  if (!kind) throw std::invalid_argument(fmt::format("unknown word {}", entry.at("kind").dump()));
+  return {.kind = *kind,
+          .severity = from_word(entry.at("severity"), Severity::Warning),
           .certainty = from_word(entry.at("certainty"), Certainty::Likely),
           .fingerprint = entry.at("fingerprint"),
+          .aliases = entry.value("aliases", std::vector<std::string>()),
           .title = entry.at("title"),
           .summary = entry.at("summary"),
           .cause = entry.at("cause"),

@@ -6,7 +6,6 @@
 #include <optional>
 #include <utility>
 
-#include "analyzers/analyze.h"
 #include "analyzers/privacy/secrets.h"
 #include "parsers/error.h"
 #include "parsers/process/read_process_samples.h"
@@ -14,6 +13,7 @@
 #include "src/batch/stored.h"
 #include "src/batch/workers.h"
 #include "src/blind_spot.h"
+#include "src/wording/report.h"
 
 namespace dumpsleuth {
 namespace {
@@ -212,7 +212,7 @@ class Triage {
   }
 
   IncidentSummary analysed(const Evidence& evidence) const {
-    const Report report = analyze(evidence);
+    const Report report = report_on(evidence);
     IncidentSummary incident = summarize_incident(report, evidence);
     if (settings_.save_page) incident.page = settings_.save_page(report, evidence);
     return incident;

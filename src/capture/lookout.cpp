@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "analyzers/analyze.h"
+#include "src/wording/report.h"
 
 namespace dumpsleuth::capture {
 namespace {
@@ -48,10 +48,10 @@ void add_heap(Watched& jvm) {
 // Changes when other threads are held up, or for another cause.
 std::string suspicion_of(const Series& series) {
   const Evidence evidence = series.evidence();
-  const Report report = analyze(evidence);
+  const Report report = report_on(evidence);
   const int waiting = report.dumps.back().waiting;
   std::string suspicion = waiting > 0 ? std::to_string(waiting) : "";
-  for (const Finding& finding : report.findings) {
+  for (const ReportFinding& finding : report.findings) {
     suspicion += fmt::format("{} {} {};", finding.fingerprint, finding.culprits.size(), finding.victims.size());
   }
   return suspicion;

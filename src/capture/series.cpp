@@ -15,6 +15,7 @@
 #include "src/capture/errors.h"
 #include "src/output/output.h"
 #include "src/output/progress_bar.h"
+#include "src/wording/report.h"
 
 namespace dumpsleuth::capture {
 
@@ -77,7 +78,7 @@ void Series::save() {
 bool Series::proves_deadlock() const {
   if (snapshots_.empty() || snapshots_.back().threads.empty()) return false;
   const Evidence latest = read_evidence(files(snapshots_.size() - 1));
-  const Report report = analyze(latest);
+  const Report report = report_on(latest);
   return report.verdict == Verdict::Deadlock && report.certainty == Certainty::Proven;
 }
 

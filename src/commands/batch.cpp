@@ -109,6 +109,12 @@ int run_batch(const BatchOptions& options) {
                      fmt::format("no incident found among {}", counted(batch.skipped.size(), "file")));
   }
   batch.apply_baseline(baseline);
+  if (batch.former_entries_used > 0 && !new_baseline) {
+    print_diagnostic(
+        fmt::format("{} has {} in the form of release 0.1.0, which is too broad: two bugs can share one. Rewrite the "
+                    "file with --write-baseline on dumps of the hangs that you accept",
+                    options.baseline, counted(batch.former_entries_used, "fingerprint")));
+  }
   batch.fail_blind_incidents(options.fail_on);
   output.write(options.format({batch, options.fail_on, output.style(), options.verbose}));
   if (new_baseline) new_baseline->write(write_baseline(batch));

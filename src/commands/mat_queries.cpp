@@ -43,7 +43,7 @@ std::vector<ExportStep> export_steps(const MatQueriesOptions& options) {
       {"loans", "the connections that each holder has"},
       {"holders", "the thread that has each holder"},
       {"threads", "what each thread waits for, in case objects moved after the thread dump"}};
-  for (const mat::PoolLibrary& library : mat::pool_libraries()) {
+  for (const MatRecipe& library : mat::recipes()) {
     if (options.library != nullptr && options.library != &library) continue;
     steps[0].add(library.name, mat::pools_query(library));
     steps[1].add(library.name, mat::loans_query(library, options.holder));
@@ -57,7 +57,7 @@ std::string introduction(const MatQueriesOptions& options) {
   std::string text = "Four exports from Eclipse Memory Analyzer (MAT), with a thread dump, prove a pool deadlock.\n";
   if (options.library == nullptr) {
     text += "\nWhere a step has several queries, run the one for your library, or choose it with --library:\n";
-    for (const mat::PoolLibrary& library : mat::pool_libraries()) {
+    for (const MatRecipe& library : mat::recipes()) {
       text += fmt::format("  {:<16}{}\n", library.name, library.description);
     }
   }

@@ -2,12 +2,12 @@
 
 #include <string>
 
-#include "parsers/mat/queries.h"
+#include "src/wording/mat_oql.h"
 
 namespace dumpsleuth {
 
 struct MatQueriesOptions {
-  const mat::PoolLibrary* library = nullptr;  // Null for all.
+  const MatRecipe* library = nullptr;  // Null for all.
   mat::Holder holder;
   std::string heap = "heap.hprof";
   std::string output;

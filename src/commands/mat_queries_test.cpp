@@ -22,7 +22,7 @@ std::vector<std::string> aliases_of(std::string_view query) {
 
 TEST_CASE("mat-queries names the holder, and quotes it for the shell") {
   const std::string text = mat_queries_text(
-      {.library = &mat::pool_libraries().front(), .holder = {"a.Outer$Batch", "open"}, .heap = "my dumps/app.hprof"});
+      {.library = &mat::recipes().front(), .holder = {"a.Outer$Batch", "open"}, .heap = "my dumps/app.hprof"});
   CHECK_THAT(text, ContainsSubstring("p.open[0:-1] AS e FROM a.Outer$Batch p"));
   CHECK_THAT(text, ContainsSubstring("ParseHeapDump.sh 'my dumps/app.hprof' '-command=oql \"SELECT "));
   CHECK_THAT(text, ContainsSubstring("mv 'my dumps/app_Query.zip' pools.zip"));
@@ -31,7 +31,7 @@ TEST_CASE("mat-queries names the holder, and quotes it for the shell") {
 }
 
 TEST_CASE("every column of the printed pool queries is understood") {
-  for (const mat::PoolLibrary& library : mat::pool_libraries()) {
+  for (const MatRecipe& library : mat::recipes()) {
     std::string header;
     std::string row;
     for (const std::string& alias : aliases_of(mat::pools_query(library))) {

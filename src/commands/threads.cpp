@@ -5,13 +5,13 @@
 #include <span>
 #include <stdexcept>
 
-#include "analyzers/words.h"
 #include "parsers/error.h"
 #include "parsers/evidence.h"
 #include "src/exit_status.h"
 #include "src/output/output.h"
 #include "src/output/progress_bar.h"
 #include "src/threads/listings.h"
+#include "src/wording/words.h"
 
 namespace dumpsleuth {
 namespace {

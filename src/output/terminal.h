@@ -6,7 +6,7 @@
 #include <vector>
 
 // Laying out plain text.
-#include "analyzers/words.h"
+#include "src/wording/words.h"
 
 namespace dumpsleuth {
 

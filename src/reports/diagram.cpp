@@ -11,6 +11,7 @@
 #include "src/output/escape.h"
 #include "src/reports/phrases.h"
 #include "src/reports/thread_groups.h"
+#include "src/wording/resources.h"
 
 namespace dumpsleuth {
 namespace {
@@ -49,7 +50,7 @@ class DiagramBuilder {
     const std::vector<std::vector<ResourceIndex>> bundles = bundle_resources();
     const std::size_t shown = shown_count(document_, bundles.size(), kResourceBoxes);
     std::for_each_n(bundles.begin(), shown, [&](const auto& bundle) { add_resources(bundle); });
-    for (const Finding& finding : report_.findings) tie_culprits(finding);
+    for (const ReportFinding& finding : report_.findings) tie_culprits(finding);
     const std::size_t groups_left_out = add_threads();
     for (std::size_t box = 0; box < shown; ++box) add_leak(box, bundles[box]);
     mark_cycles();
@@ -69,7 +70,7 @@ class DiagramBuilder {
   std::vector<std::vector<ResourceIndex>> bundle_resources() const {
     std::vector<std::vector<ResourceIndex>> bundles;
     std::set<ResourceIndex> seen;
-    for (const Finding& finding : report_.findings) {
+    for (const ReportFinding& finding : report_.findings) {
       std::map<std::pair<ResourceKind, std::string_view>, std::vector<ResourceIndex>> alike;
       for (const ResourceIndex index : with_awaited(finding)) {
         const ReportResource& resource = report_.resources[index];
@@ -86,7 +87,7 @@ class DiagramBuilder {
     return bundles;
   }
 
-  std::set<ResourceIndex> with_awaited(const Finding& finding) const {
+  std::set<ResourceIndex> with_awaited(const ReportFinding& finding) const {
     std::set<ResourceIndex> resources(finding.resources.begin(), finding.resources.end());
     for (const auto* threads : {&finding.culprits, &finding.victims}) {
       for (const ThreadIndex index : *threads) {
@@ -134,7 +135,7 @@ class DiagramBuilder {
   }
 
   // A stuck creator of connections holds no unit, yet the pool waits for it.
-  void tie_culprits(const Finding& finding) {
+  void tie_culprits(const ReportFinding& finding) {
     if (finding.resources.empty() || !box_of_.contains(finding.resources.front())) return;
     const std::size_t box = box_of_.at(finding.resources.front());
     for (const ThreadIndex index : finding.culprits) {

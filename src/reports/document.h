@@ -3,9 +3,9 @@
 #include <span>
 #include <string>
 
-#include "analyzers/model/report.h"
 #include "parsers/evidence.h"
 #include "src/output/terminal.h"
+#include "src/wording/report.h"
 
 namespace dumpsleuth {
 

@@ -58,8 +58,8 @@ class HtmlReport {
 
  private:
   void verdict() {
-    const std::string_view tone =
-        report_.findings.empty() ? "healthy" : to_string(severity_of(report_.findings[0].kind));
+    std::string_view tone = report_.verdict == Verdict::Healthy ? "healthy" : "warning";
+    if (!report_.findings.empty()) tone = to_string(report_.findings.front().severity);
     out_ += element("span", headline(report_.verdict, report_.certainty), fmt::format("badge {}", tone));
     out_ += element("h1", report_.summary);
     for (const std::string& symptom : first_lines(document_, report_.symptoms, kHtmlLines, "symptom"))
@@ -87,7 +87,7 @@ class HtmlReport {
     out_ += element("p", listing.left_out, "faint");
   }
 
-  void cause(const Finding& finding, std::string_view tag) {
+  void cause(const ReportFinding& finding, std::string_view tag) {
     out_ += element(tag, "Root cause") + element("p", finding.cause);
     if (!finding.permanence.empty()) out_ += element("h3", "What made it permanent") + element("p", finding.permanence);
   }
@@ -105,7 +105,7 @@ class HtmlReport {
     if (shown < all.size()) out_ += element("p", fmt::format("And {}.", counted(all.size() - shown, "more finding")));
   }
 
-  void proof_and_actions(const Finding& finding, std::string_view tag) {
+  void proof_and_actions(const ReportFinding& finding, std::string_view tag) {
     if (!finding.evidence.empty()) {
       out_ += element(tag, proof_title(finding)) + "<ol>\n";
       for (const Step& one : finding.evidence) step(one);
@@ -155,7 +155,7 @@ class HtmlReport {
 
   void timeline() {
     if (report_.dumps.size() < 2) return;
-    const std::vector<DumpSummary> dumps = in_time_order(report_.dumps);
+    const std::vector<DumpSummary> dumps = report_.dumps;
     int most = 0;
     for (const DumpSummary& dump : report_.dumps) most = std::max(most, dump.java_threads);
     out_ += element("h2", "Timeline") + html_table(timeline_table(dumps), [&](std::size_t row) {

@@ -1,3 +1,4 @@
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "src/output/json.h"
@@ -29,6 +30,7 @@ class JsonReport {
               {"resources", Json::array()},
               {"deadlocked", Json::array()},
               {"blocked", Json::array()},
+              {"dispositions", nullptr},
               {"findings", nullptr},
               {"incomplete", text_or_null(std::string(document_.blind_spot))},
               {"notes", report_.notes}};
@@ -39,6 +41,7 @@ class JsonReport {
       const Role role = report_.threads[index].role;
       if (role == Role::Deadlocked || role == Role::Blocked) root[to_string(role)].push_back(thread(index));
     }
+    root["dispositions"] = dispositions();
     root["findings"] = each(report_.findings, &JsonReport::finding);
     return root;
   }
@@ -59,6 +62,19 @@ class JsonReport {
     members.emplace_back("name", report_.threads[index].name);
     members.emplace_back("id", or_null(report_.threads[index].id));
     return members;
+  }
+
+  Json dispositions() const {
+    std::map<std::pair<Disposition, Reason>, std::vector<ThreadIndex>> groups;
+    for (ThreadIndex index = 0; index < report_.threads.size(); ++index) {
+      groups[{report_.threads[index].disposition, report_.threads[index].reason}].push_back(index);
+    }
+    Json list = Json::array();
+    for (const auto& [key, members] : groups) {
+      list.push_back({{"disposition", to_string(key.first)}, {"reason", to_string(key.second)}, {"threads", nullptr}});
+      list.back()["threads"] = each(members, &JsonReport::thread);
+    }
+    return list;
   }
 
   Json holder(const Holding& holding) const {
@@ -124,11 +140,12 @@ class JsonReport {
   Json missing(const MissingEvidence& item) const { return {{"what", item.what}, {"how_to_get", item.how_to_get}}; }
   Json label(ResourceIndex index) const { return report_.resources[index].label; }
 
-  Json finding(const Finding& item) const {
+  Json finding(const ReportFinding& item) const {
     return {{"kind", to_string(item.kind)},
-            {"severity", to_string(severity_of(item.kind))},
+            {"severity", to_string(item.severity)},
             {"certainty", to_string(item.certainty)},
             {"fingerprint", item.fingerprint},
+            {"aliases", item.aliases},
             {"title", item.title},
             {"summary", item.summary},
             {"cause", item.cause},

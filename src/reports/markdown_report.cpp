@@ -63,7 +63,7 @@ class MarkdownReport {
     findings();
     if (report_.dumps.size() > 1) {
       section("##", "Timeline");
-      table(timeline_table(in_time_order(report_.dumps)), "dump");
+      table(timeline_table(report_.dumps), "dump");
     }
     section("##", "Input files");
     table(inputs_table(document_), "file");
@@ -126,7 +126,7 @@ class MarkdownReport {
     if (shown < all.size()) paragraph(fmt::format("And {}.", counted(all.size() - shown, "more finding")));
   }
 
-  void finding(const Finding& item, std::string_view level) {
+  void finding(const ReportFinding& item, std::string_view level) {
     section(level, "Root cause");
     paragraph(item.cause);
     out_ += fmt::format("Fingerprint: {}\n\n", markdown_code(item.fingerprint));

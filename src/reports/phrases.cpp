@@ -94,13 +94,15 @@ std::string headline(Verdict verdict, Certainty certainty) {
   return verdict == Verdict::Inconclusive ? "Inconclusive" : titled(to_string(verdict), certainty);
 }
 
-std::string headline(const Finding& finding) { return titled(to_string(finding.kind), finding.certainty); }
+std::string headline(const ReportFinding& finding) {
+  return finding.kind == FindingKind::Suspect ? "Suspect" : titled(to_string(finding.kind), finding.certainty);
+}
 
 std::string report_title(const Report& report) {
   return report.findings.empty() ? "No hang found" : report.findings.front().title;
 }
 
-std::string_view proof_title(const Finding& finding) {
+std::string_view proof_title(const ReportFinding& finding) {
   return finding.certainty == Certainty::Proven ? "Proof" : "Evidence";
 }
 
@@ -176,7 +178,7 @@ std::vector<std::string> first_lines(const Document& document, std::span<const s
 PoolListing list_pools(const Document& document, std::size_t most) {
   const auto& resources = document.report.resources;
   std::vector<bool> is_troubled(resources.size());
-  for (const Finding& finding : document.report.findings) {
+  for (const ReportFinding& finding : document.report.findings) {
     for (const ResourceIndex index : finding.resources) is_troubled[index] = true;
   }
   PoolListing listing;
@@ -206,12 +208,6 @@ PoolListing list_pools(const Document& document, std::size_t most) {
   for (const auto index : listing.pools) listing.table.rows.push_back(pool_row(resources[index], shows_leaks));
   drop_unknown_columns(listing.table);
   return listing;
-}
-
-std::vector<DumpSummary> in_time_order(std::vector<DumpSummary> dumps) {
-  std::stable_sort(dumps.begin(), dumps.end(),
-                   [](auto& a, auto& b) { return a.seconds_after_first < b.seconds_after_first; });
-  return dumps;
 }
 
 Table timeline_table(const std::vector<DumpSummary>& dumps) {

@@ -10,13 +10,13 @@ namespace dumpsleuth {
 
 // "Deadlock (proven)".
 std::string headline(Verdict verdict, Certainty certainty);
-std::string headline(const Finding& finding);
+std::string headline(const ReportFinding& finding);
 
 // The title of the first finding, for the head of a page.
 std::string report_title(const Report& report);
 
 // "Proof", or "Evidence" when the finding is only likely.
-std::string_view proof_title(const Finding& finding);
+std::string_view proof_title(const ReportFinding& finding);
 
 // The thread's name and id, what it waits for, and its line in the dump.
 std::string thread_line(const Document& document, ThreadIndex index);
@@ -56,8 +56,6 @@ struct PoolListing {
   std::string left_out;  // A sentence on the others; empty when there are none.
 };
 PoolListing list_pools(const Document& document, std::size_t most);
-
-std::vector<DumpSummary> in_time_order(std::vector<DumpSummary> dumps);
 
 // A row for each thread dump.
 Table timeline_table(const std::vector<DumpSummary>& dumps);

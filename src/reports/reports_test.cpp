@@ -33,12 +33,12 @@ ThreadIndex add_waiter(Report& report, Role role, ResourceIndex pool) {
 // Each pool is held by two threads that wait for the next, and has three more waiters.
 Report ring_of_pools(ResourceIndex count) {
   Report report{.verdict = Verdict::Deadlock, .certainty = Certainty::Proven, .summary = "The summary."};
-  Finding finding{.kind = FindingKind::Deadlock,
-                  .certainty = Certainty::Proven,
-                  .title = "The title",
-                  .cause = "The cause.",
-                  .evidence = {{"Who waits", "They do.", {"a detail"}, {"dumps/jstack.txt", 7, 0xabc0, 1}}},
-                  .advice = {{"Borrow in order."}}};
+  ReportFinding finding{.kind = FindingKind::Deadlock,
+                        .certainty = Certainty::Proven,
+                        .title = "The title",
+                        .cause = "The cause.",
+                        .evidence = {{"Who waits", "They do.", {"a detail"}, {"dumps/jstack.txt", 7, 0xabc0, 1}}},
+                        .advice = {{"Borrow in order."}}};
   for (ResourceIndex pool = 0; pool < count; ++pool) {
     const std::string endpoint = fmt::format("redis:{}", 7000 + pool);
     report.resources.push_back({ResourceKind::Pool,
@@ -73,7 +73,7 @@ void put_everywhere(Report& report, const std::string& text) {
   report.symptoms = report.notes = {text};
   for (ReportThread& thread : report.threads) thread.name = text;
   for (ReportResource& pool : report.resources) pool.endpoint = pool.type = pool.label = text;
-  Finding& finding = report.findings[0];
+  ReportFinding& finding = report.findings[0];
   finding.title = finding.summary = finding.cause = finding.permanence = text;
   finding.evidence = {{text, text, {text}, {text, 1, 0xabc0, 0}}};
   finding.advice = {{text}};

@@ -63,16 +63,18 @@ class TextReport {
   }
 
   void verdict() {
-    const Ink ink = report_.findings.empty() ? Ink::Green : ink_of(report_.findings.front());
+    const Ink ink = !report_.findings.empty()             ? ink_of(report_.findings.front())
+                    : report_.verdict == Verdict::Healthy ? Ink::Green
+                                                          : Ink::Yellow;
     line(paint(ink, headline(report_.verdict, report_.certainty) + ": "), report_.summary, Ink::Bold);
     some(report_.symptoms, kTextListItems, "", "symptom", [&](const std::string& text) { paragraph("", text); });
   }
 
-  static Ink ink_of(const Finding& finding) {
-    return severity_of(finding.kind) == Severity::Error ? Ink::Red : Ink::Yellow;
+  static Ink ink_of(const ReportFinding& finding) {
+    return finding.severity == Severity::Error ? Ink::Red : Ink::Yellow;
   }
 
-  void cause(const Finding& finding) {
+  void cause(const ReportFinding& finding) {
     if (finding.cause.empty()) return;
     heading("Cause");
     paragraph("  ", finding.cause);
@@ -88,7 +90,7 @@ class TextReport {
   }
 
   void findings() {
-    some(report_.findings, kTextFindings, "\n", "finding", [&](const Finding& finding) {
+    some(report_.findings, kTextFindings, "\n", "finding", [&](const ReportFinding& finding) {
       const bool is_first = &finding == &report_.findings.front();
       if (!is_first) line("\n" + paint(ink_of(finding), fmt::format("Also: {}: ", headline(finding))), finding.summary);
       if (!is_first && !document_.verbose && lines_of(out_).size() > kLinesBeforeBrevity) {
@@ -104,7 +106,7 @@ class TextReport {
     });
   }
 
-  void proof(const Finding& finding) {
+  void proof(const ReportFinding& finding) {
     if (finding.evidence.empty()) return;
     heading(proof_title(finding));
     int number = 0;
@@ -121,7 +123,7 @@ class TextReport {
     }
   }
 
-  void missing(const Finding& finding) {
+  void missing(const ReportFinding& finding) {
     if (!finding.missing.empty()) heading("To be sure");
     for (const MissingEvidence& item : finding.missing) {
       paragraph("  - ", item.what);
@@ -129,7 +131,7 @@ class TextReport {
     }
   }
 
-  void advice(const Finding& finding, std::string_view title, bool cures_cause) {
+  void advice(const ReportFinding& finding, std::string_view title, bool cures_cause) {
     const auto fits = [&](const Advice& item) { return item.cures_cause == cures_cause; };
     const auto& all = finding.advice;
     if (std::any_of(all.begin(), all.end(), fits)) {
@@ -163,7 +165,7 @@ class TextReport {
 
   void sources() {
     heading("Read from");
-    some(in_time_order(report_.dumps), kTextListItems, "  ", "dump", [&](const DumpSummary& dump) {
+    some(report_.dumps, kTextListItems, "  ", "dump", [&](const DumpSummary& dump) {
       line("  ", fmt::format("{}: {} thread dump, {}{}{}", dump.file, dump.dialect,
                              counted(dump.java_threads, "thread"), dump.time.empty() ? "" : ", ", dump.time));
     });

@@ -7,6 +7,7 @@
 
 #include "analyzers/java/frames.h"
 #include "src/output/terminal.h"
+#include "src/wording/resources.h"
 
 namespace dumpsleuth {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analyzers/model/report.h"
+#include "src/wording/report.h"
 
 namespace dumpsleuth {
 

@@ -34,7 +34,7 @@ std::string folded_listing(std::span<const GroupedDump> dumps, bool with_idle) {
   std::map<std::string_view, std::size_t> counts;
   for (const GroupedDump& grouped : dumps) {
     for (const StackGroup& group : grouped.groups) {
-      if (group.first().stack.empty() || (group.is_idle && !with_idle)) continue;
+      if (group.first().stack.empty() || (group.is_idle() && !with_idle)) continue;
       counts[folded.get(group.first().stack, folded_stack)] += group.threads.size();
     }
   }

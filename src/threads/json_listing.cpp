@@ -30,7 +30,9 @@ Json listed_group(const StackGroup& group) {
   for (const Frame& frame : group.first().stack) frames.push_back(to_string(frame));
   Json entry = Json::object();
   entry["state"] = to_string(group.first().state);
-  entry["idle"] = group.is_idle;
+  entry["idle"] = group.is_idle();
+  entry["disposition"] = to_string(group.disposition);
+  entry["reason"] = to_string(group.reason);
   entry["stack_is_cut"] = group.first().stack_is_cut;
   entry["stack"] = std::move(frames);
   entry["threads"] = listed_threads(group.threads);

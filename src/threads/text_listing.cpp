@@ -6,9 +6,9 @@
 #include "analyzers/java/frames.h"
 #include "analyzers/java/per_stack.h"
 #include "analyzers/privacy/secrets.h"
-#include "analyzers/words.h"
 #include "src/output/escape.h"
 #include "src/threads/listings.h"
+#include "src/wording/words.h"
 
 namespace dumpsleuth {
 namespace {
@@ -48,7 +48,7 @@ class TextListing {
     add_locks(grouped);
     std::size_t idle = 0;
     for (const StackGroup& group : grouped.groups) {
-      if (group.is_idle && !with_idle_) {
+      if (group.is_idle() && !with_idle_) {
         idle += group.threads.size();
       } else {
         add_group(group, *grouped.dump);
@@ -101,7 +101,7 @@ class TextListing {
   std::string stack_text(Stack stack) const {
     std::string text;
     for (const Frame& frame : stack) {
-      const Ink ink = style_.colour && is_application_frame(frame) ? Ink::Cyan : Ink::Plain;
+      const Ink ink = style_.colour && Catalogue::full().may_be_application(frame) ? Ink::Cyan : Ink::Plain;
       text.append("    at ").append(style_.paint(ink, inert(to_string(frame)))).append("\n");
     }
     return text;

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "analyzers/java/names.h"
-#include "analyzers/words.h"
+#include "src/wording/words.h"
 
 namespace dumpsleuth {
 

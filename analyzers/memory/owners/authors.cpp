@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "analyzers/catalogue/catalogue.h"
 #include "analyzers/java/frames.h"
 #include "analyzers/java/names.h"
 #include "analyzers/java/object.h"
@@ -19,7 +20,7 @@ std::string_view domain_of(std::string_view class_name) {
 }
 
 bool is_known_library(std::string_view class_name) {
-  return !is_application_frame({.class_name = class_name.substr(0, class_name.find('$'))});
+  return !Catalogue::full().may_be_application({.class_name = class_name.substr(0, class_name.find('$'))});
 }
 
 bool is_folder(const Heap& heap, ObjectId protection_domain) {

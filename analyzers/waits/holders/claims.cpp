@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "analyzers/grouping.h"
+#include "analyzers/scene/vocabulary.h"
 
 namespace dumpsleuth {
 namespace {
@@ -29,6 +30,10 @@ void add_if_best(Claim claim, std::vector<Claim>& claims) {
   } else if (claim.distance < known->distance) {
     *known = std::move(claim);
   }
+}
+
+bool is_at_task(const Thread& thread) {
+  return (thread.gets_on() || thread.disposition == Disposition::Outside) && !names_a_watcher(thread.name);
 }
 
 }  // namespace
@@ -69,14 +74,28 @@ std::vector<bool> find_observers(std::span<const std::vector<Claim>> claims_by_l
 void settle(const Scene& scene, std::vector<Claim> claims, const std::vector<bool>& observers, Custody& custody) {
   const auto is_thread = [&](const Claim& claim) { return claim.owner < scene.threads.size(); };
   const auto rank = [&](const Claim& claim) {
-    const Activity activity = is_thread(claim) ? scene.threads[claim.owner].activity() : Activity::Running;
-    const bool stands_by =
-        activity == Activity::Idle || activity == Activity::AwaitingFuture || activity == Activity::Joining;
+    const Thread* thread = is_thread(claim) ? &scene.threads[claim.owner] : nullptr;
+    const Activity activity = thread != nullptr ? thread->activity() : Activity::Running;
+    const bool is_idle = thread != nullptr && thread->is_idle() && thread->reading.reason != Reason::ReadsMessages;
+    const bool stands_by = is_idle || activity == Activity::AwaitingFuture || activity == Activity::Joining;
     // A thread-local may be left over from an earlier loan; a frame's live local is not.
     return std::tuple(bool{observers[claim.owner]}, stands_by, starts_in_thread_local(claim.path), claim.distance,
                       activity != Activity::Network, claim.owner);
   };
   std::sort(claims.begin(), claims.end(), [&](const Claim& a, const Claim& b) { return rank(a) < rank(b); });
+  // A borrower's field may be left over from an earlier loan, so it yields to a thread at work with a way of its own.
+  const auto overrules_first = [&](const Claim& other) {
+    const Claim& first = claims.front();
+    const auto is_on_first_way = [&](const Reference& step) {
+      return step.to != other.path.back().to && std::ranges::count(first.path, step.to, &Reference::to) > 0;
+    };
+    return is_thread(first) && scene.threads[first.owner].reading.borrows_from != nullptr && first.path.size() > 1 &&
+           is_thread(other) && !observers[other.owner] && other.shared_at == 0 &&
+           is_at_task(scene.threads[other.owner]) && !starts_in_thread_local(other.path) &&
+           std::ranges::none_of(other.path, is_on_first_way);
+  };
+  if (const auto rival = std::ranges::find_if(claims, overrules_first); rival != claims.end())
+    std::rotate(claims.begin(), rival, rival + 1);
   const Claim& best = claims.front();
   const std::span<const Claim> others = std::span(claims).subspan(1);
   custody.path = best.path;

@@ -161,15 +161,29 @@ class OwnerSearch {
 
 Ownership find_owners(const Scene& scene, std::span<const Pool> pools, std::span<const Executor> executors) {
   Ownership ownership;
-  for (const Pool& pool : pools) {
-    std::vector<Custody>& custodies = ownership.by_pool.emplace_back();
-    for (const Loan& loan : pool.loans) custodies.push_back({.loan = &loan});
-  }
+  ownership.by_pool.resize(pools.size());
   if (std::all_of(pools.begin(), pools.end(), [](const Pool& pool) { return pool.loans.empty(); })) return ownership;
 
   ownership.barriers = std::make_unique<Barriers>(scene, pools);
-  ownership.reach = std::make_unique<Reach>(scene, pools, executors, *ownership.barriers);
-  OwnerSearch(scene, ownership).run(scene.threads.size() + executors.size());
+  const auto is_untraced = [](const Custody& custody) { return custody.kind == Custody::Kind::Untraced; };
+  for (const Reach::Effort effort : {Reach::Effort::Quick, Reach::Effort::Thorough}) {
+    for (std::size_t index = 0; index < pools.size(); ++index) {
+      ownership.by_pool[index].clear();
+      for (const Loan& loan : pools[index].loans) ownership.by_pool[index].push_back({.loan = &loan});
+    }
+    ownership.reach = std::make_unique<Reach>(scene, pools, executors, *ownership.barriers, effort);
+    OwnerSearch(scene, ownership).run(scene.threads.size() + executors.size());
+    const auto has_untraced = [&](const std::vector<Custody>& loans) {
+      return std::ranges::any_of(loans, is_untraced);
+    };
+    if (!ownership.reach->is_cut_short() || std::ranges::none_of(ownership.by_pool, has_untraced)) return ownership;
+  }
+  // A budget may weaken a verdict, but must not turn a deadlock into a leak.
+  for (std::vector<Custody>& custodies : ownership.by_pool) {
+    for (Custody& custody : custodies) {
+      if (is_untraced(custody)) custody.kind = Custody::Kind::Unsearched;
+    }
+  }
   return ownership;
 }
 

@@ -14,9 +14,10 @@ constexpr std::uint32_t kLevelsForRivals = 4;
 constexpr std::size_t kTotalBudget = 100'000;
 constexpr std::size_t kLeastBudget = 1'000;
 constexpr std::size_t kMostBudget = 10'000;
+constexpr std::size_t kThoroughBudget = 4'000'000;
 
 // An event loop or a resting worker reaches every channel or task of its kind, and uses none.
-bool is_idle_in_library(const Thread& thread) { return thread.activity() == Activity::Idle && !thread.in_application; }
+bool is_idle_in_library(const Thread& thread) { return thread.is_idle() && !thread.in_application; }
 
 // It has handed its objects to the thread that it waits for, which should win a tie.
 bool has_handed_over(const Thread& thread) {
@@ -26,7 +27,7 @@ bool has_handed_over(const Thread& thread) {
 }  // namespace
 
 Reach::Reach(const Scene& scene, std::span<const Pool> pools, std::span<const Executor> executors,
-             const Barriers& barriers)
+             const Barriers& barriers, Effort effort)
     : scene_(scene), barriers_(barriers), visit_by_id_(scene.threads.size() * 16) {
   for (const Pool& pool : pools) {
     for (const Loan& loan : pool.loans) {
@@ -41,6 +42,14 @@ Reach::Reach(const Scene& scene, std::span<const Pool> pools, std::span<const Ex
   budgets_.assign(scene.threads.size(),
                   std::clamp(kTotalBudget / (scene.threads.size() + 1), kLeastBudget, kMostBudget));
   budgets_.resize(scene.threads.size() + executors.size(), kMostBudget);
+  if (effort == Effort::Thorough) {
+    const std::size_t owners = scene.threads_where(std::not_fn(is_idle_in_library)).size() + executors.size() + 1;
+    std::ranges::fill(budgets_, std::max(kThoroughBudget / owners, kMostBudget));
+  }
+  is_waiter_.resize(budgets_.size());
+  for (const Pool& pool : pools) {
+    for (const ThreadIndex waiter : pool.waiters) is_waiter_[waiter] = has_waiters_ = true;
+  }
 
   search(executors);
 }
@@ -60,10 +69,16 @@ void Reach::search(std::span<const Executor> executors) {
               {executor.object.id(), executor.queue.id(), "workQueue"}});
     }
     if (loans_missing_ == 0 && !last_level) last_level = std::max(level, kFrameLevel) + kLevelsForRivals;
-    if (level == last_level) break;
     if (level >= levels_.size()) continue;
-    for (const Visit* visit : std::exchange(levels_[level], {})) expand(*visit);
+    for (const Visit* visit : std::exchange(levels_[level], {})) {
+      if (!last_level || level < *last_level || may_hold_far_away(visit->first.owner)) expand(*visit);
+    }
   }
+}
+
+// A waiter's field may still point at a loan that it gave back, and that a thread at work now has deep in its objects.
+bool Reach::may_hold_far_away(Owner owner) const {
+  return owner < scene_.threads.size() && !is_waiter_[owner] && !scene_.threads[owner].is_idle() && has_waiters_;
 }
 
 void Reach::enter_thread(ThreadIndex thread) {
@@ -133,11 +148,15 @@ void Reach::expand(const Visit& visit) {
   const ObjectId id = from.via.to;
   std::size_t& budget = budgets_[from.owner];
   const bool is_queue = from.owner >= scene_.threads.size() && from.level == kFrameLevel;
-  if (budget == 0 || (!is_queue && (visit.is_shared() || barriers_.stops_search(id)))) return;
+  if (!is_queue && (visit.is_shared() || barriers_.stops_search(id))) return;
+  is_cut_short_ = is_cut_short_ || budget == 0;
+  if (budget == 0) return;
 
   references_.clear();
   // One huge array must not use up what its neighbours need.
-  scene_.sieve->references(id, std::min(budget, budget / 2 + 64), references_);
+  const std::size_t most = std::min(budget, budget / 2 + 64);
+  scene_.sieve->references(id, most, references_);
+  is_cut_short_ = is_cut_short_ || references_.size() >= most;
   budget -= std::min(budget, references_.size());
   for (const Reference& reference : references_) {
     if (!is_weak(reference)) arrive({from.owner, from.level + 1, reference});

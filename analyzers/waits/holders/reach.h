@@ -33,7 +33,13 @@ struct Visit {
 // and is not entered when two reach it together. Each owner has a budget, so large private data is left unexplored.
 class Reach {
  public:
-  Reach(const Scene& scene, std::span<const Pool> pools, std::span<const Executor> executors, const Barriers& barriers);
+  enum class Effort : std::uint8_t { Quick, Thorough };
+
+  Reach(const Scene& scene, std::span<const Pool> pools, std::span<const Executor> executors, const Barriers& barriers,
+        Effort effort);
+
+  // Whether some owner used up its budget.
+  bool is_cut_short() const { return is_cut_short_; }
 
   const Visit* visit(ObjectId id) const;
   // The arrivals at a loan's handle, or in a frame at its record: one for each owner.
@@ -51,6 +57,7 @@ class Reach {
   void arrive(const Arrival& arrival);
   Visit& add_visit(const Arrival& arrival);
   void expand(const Visit& visit);
+  bool may_hold_far_away(Owner owner) const;
   void enter_thread(ThreadIndex thread);
   void enter_frames(ThreadIndex thread, std::uint32_t level);
   void search(std::span<const Executor> executors);
@@ -64,6 +71,9 @@ class Reach {
   std::vector<bool> loan_found_;
   std::size_t loans_missing_ = 0;
   std::vector<std::size_t> budgets_;
+  bool is_cut_short_ = false;
+  std::vector<bool> is_waiter_;  // By owner: it waits for a pool.
+  bool has_waiters_ = false;
   std::vector<std::vector<const Visit*>> levels_;
   std::vector<Reference> references_;
 };

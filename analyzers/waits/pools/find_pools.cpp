@@ -1,12 +1,11 @@
 #include "analyzers/waits/pools/find_pools.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
-#include "analyzers/catalogue/libraries.h"
+#include "analyzers/catalogue/catalogue.h"
 #include "analyzers/catalogue/spring_boot.h"
+#include "analyzers/java/per_stack.h"
 #include "analyzers/waits/pools/inferred_loans.h"
 
 namespace dumpsleuth {
@@ -19,19 +18,11 @@ struct PoolUse {
   std::size_t creating_frame = 0;
 };
 
-PoolUse read_pool_use(const Thread& thread) {
-  PoolUse use;
-  const Activity activity = thread.activity();
-  const bool is_suspended = activity == Activity::AwaitingSignal || activity == Activity::AcquiringPermit ||
-                            activity == Activity::AwaitingFuture;
-  for (const PoolLibrary* library : pool_libraries()) {
-    // A name alone is the weakest sign: a creator may wait in its driver's getConnection, and a future says more.
-    const bool has_better_sign =
-        library == &kOtherPools && (use.creates_for != nullptr || activity == Activity::AwaitingFuture);
-    const bool waits = is_suspended && !has_better_sign && library->is_waiting(thread.callers());
-    if (waits && use.waits_in == nullptr) use.waits_in = library;
+PoolUse read_pool_use(const Scene& scene, const Thread& thread) {
+  PoolUse use{.waits_in = thread.reading.borrows_from};
+  for (const PoolLibrary* library : scene.catalogue->pools()) {
     const std::optional<std::size_t> frame = find_call(thread.stack, library->creating);
-    if (frame && !waits && use.creates_for == nullptr) {
+    if (frame && library != use.waits_in && use.creates_for == nullptr) {
       use.creates_for = library;
       use.creating_frame = *frame;
     }
@@ -137,7 +128,7 @@ class PoolMatcher {
 std::vector<Pool> read_pools(const Scene& scene) {
   std::vector<Pool> pools;
   if (scene.heap == nullptr) return pools;
-  for (const PoolLibrary* library : pool_libraries()) {
+  for (const PoolLibrary* library : scene.catalogue->pools()) {
     for (Pool& pool : library->read(scene)) {
       pool.library = library;
       pools.push_back(std::move(pool));
@@ -155,22 +146,13 @@ void doubt_unmatched_pools(const Scene& scene, std::vector<Pool>& pools) {
   for (Pool& pool : pools) {
     const auto by_address = [&](ThreadIndex waiter) { return scene.threads[waiter].blocker.is_unknown(); };
     if (scene.heap == nullptr) {
-      pool.doubts.push_back(
-          {"A thread dump does not show a pool's size or who has borrowed from it.", scene.how_to_get(Need::Pools)});
+      pool.gaps.insert(Gap::PoolNeedsHeap);
     } else if (!pool.object && scene.heap->source().threads_complete) {
-      pool.doubts.push_back(
-          {fmt::format("This {} is in no layout that dumpsleuth can read from a heap.", pool.flavour.type),
-           std::string(kTakeThreadDumps)});
+      pool.gaps.insert(Gap::PoolLayoutUnknown);
     } else if (!pool.object || (any_unmatched && std::any_of(pool.waiters.begin(), pool.waiters.end(), by_address))) {
-      pool.doubts.push_back(
-          {"Threads wait on addresses that belong to no pool in the heap evidence. Either the pools "
-           "are missing from it, or a collection moved them between the captures.",
-           scene.how_to_get(Need::Pools) + "\n" + scene.how_to_get(Need::Waits)});
+      pool.gaps.insert(Gap::PoolNotInHeapEvidence);
     } else if (!pool.capacity || !pool.in_use) {
-      pool.doubts.push_back(
-          {"The pool's size or its number of loans is not in the evidence, or not in a layout that "
-           "dumpsleuth knows.",
-           scene.how_to_get(Need::Pools)});
+      pool.gaps.insert(Gap::PoolFiguresMissing);
     }
   }
 }
@@ -183,7 +165,8 @@ std::vector<Pool> find_pools(const Scene& scene) {
   std::map<Activity, PerStack<PoolUse>> uses;
   for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
     const Thread& thread = scene.threads[index];
-    matcher.match(index, uses[thread.activity()].get(thread.stack, [&](Stack) { return read_pool_use(thread); }));
+    matcher.match(index,
+                  uses[thread.activity()].get(thread.stack, [&](Stack) { return read_pool_use(scene, thread); }));
   }
   matcher.match_creators();
   doubt_unmatched_pools(scene, pools);

@@ -1,80 +1,89 @@
-#include "analyzers/waits/pools/pool_guesses.h"
-
 #include <algorithm>
 #include <map>
 #include <set>
 #include <utility>
 
-#include "analyzers/catalogue/libraries.h"
+#include "analyzers/java/per_stack.h"
+#include "analyzers/scene/application.h"
+#include "analyzers/scene/vocabulary.h"
+#include "analyzers/waits/pools/second_borrow.h"
+#include "analyzers/waits/waits.h"
 
+// For each awaited pool with unknown holders, guesses: the threads inside its client library, the waiters that seem to
+// have borrowed before, and the threads busy in the code that borrows. With none of these, nothing is guessed.
 namespace dumpsleuth {
 namespace {
-
-// How many of the application's frames may be its wrapping of the pool.
-constexpr std::size_t kHelperFrames = 3;
 
 // The pools of one type are guessed together: stacks do not tell which of them a thread has borrowed from.
 class PoolTypeGuess {
  public:
   PoolTypeGuess(const Scene& scene, const WaitGraph& graph, std::span<const ResourceIndex> pools)
-      : scene_(scene), graph_(graph), flavour_(graph.resources[pools.front()].pool->flavour) {
+      : scene_(scene), graph_(graph), pools_(pools.size()), flavour_(graph.resources[pools.front()].pool->flavour) {
     std::set<const Frame*> seen;
     for (const ResourceIndex pool : pools) {
       for (const ThreadIndex waiter : graph.resources[pool].waiters) {
-        const Stack stack = scene.threads[waiter].stack;
-        if (seen.insert(stack.data()).second) note_borrower(stack);
+        waiters_.push_back(waiter);
+        if (seen.insert(scene.threads[waiter].stack.data()).second) note_borrower(scene.threads[waiter]);
       }
     }
   }
 
   std::vector<ThreadIndex> holders() {
     std::vector<ThreadIndex> in_client;
-    std::vector<ThreadIndex> nested;
+    std::vector<ThreadIndex> nested = inside_another_borrow(scene_, waiters_);
     std::vector<ThreadIndex> nearby;
+    std::vector<ThreadIndex> in_any_task;
     for (ThreadIndex index = 0; index < scene_.threads.size(); ++index) {
       const Thread& thread = scene_.threads[index];
-      if (thread.activity() == Activity::Idle) continue;
+      if (thread.is_idle() && thread.reading.reason != Reason::ReadsMessages) continue;
       const Look look = looks_.get(thread.stack, [&](Stack stack) { return look_at(stack); });
-      const Wait* wait = graph_.active_wait(index);
-      if (wait != nullptr && graph_.resources[wait->resource].kind == ResourceKind::Pool) {
+      const Resource* awaited = graph_.awaited_by(index);
+      const bool is_busy = thread.reading.runs_task || thread.activity() != Activity::Sleeping;
+      if (awaited != nullptr && awaited->kind == ResourceKind::Pool) {
         if (look.borrows_again) nested.push_back(index);
-      } else if (look.is_in_client && (look.has_application_frame || thread.reading.runs_task)) {
+      } else if (look.is_in_client && (thread.in_application || thread.reading.runs_task)) {
         in_client.push_back(index);
-      } else if (look.is_nearby && (!thread.is_idle() || look.is_in_borrowing_class) &&
-                 (look.is_in_borrowing_class || thread.reading.runs_task || wait != nullptr)) {
+      } else if (thread.is_idle() || names_a_watcher(thread.name)) {
+        continue;
+      } else if (look.is_in_borrowing_class || (look.is_nearby && (thread.reading.runs_task || awaited != nullptr))) {
         nearby.push_back(index);
+      } else if (is_busy && thread.in_application && thread.gets_on() && !thread.reading.is_main) {
+        in_any_task.push_back(index);
       }
     }
-    // The weakest sign counts only when there is no other.
-    if (in_client.empty()) in_client = std::move(nearby);
+    // A weaker sign counts only when there is no stronger.
+    if (in_client.empty() || scene_.any(nearby, [](const Thread& t) { return t.reading.in_transaction; })) {
+      in_client.insert(in_client.end(), nearby.begin(), nearby.end());
+    }
     in_client.insert(in_client.end(), nested.begin(), nested.end());
-    return in_client;
+    if (in_client.empty()) in_client = past_another_borrow(scene_, waiters_, pools_ > 1 ? kHelperFrames + 1 : 1);
+    const bool have_lasted = scene_.any(waiters_, [](const Thread& waiter) { return waiter.history.lasts(); });
+    return in_client.empty() && !have_lasted ? in_any_task : in_client;
   }
 
  private:
   struct Look {
     bool is_in_client = false;
-    bool has_application_frame = false;
     bool is_in_borrowing_class = false;
     bool is_nearby = false;  // Shares a class of the application with a waiter.
     bool borrows_again = false;
   };
 
-  void note_borrower(Stack stack) {
-    bool is_innermost = true;
-    for (const Frame& frame : stack) {
-      if (!is_application_frame(frame)) continue;
-      application_classes_.insert(frame.class_name);
-      if (std::exchange(is_innermost, false)) borrowing_classes_.insert(frame.class_name);
+  void note_borrower(const Thread& waiter) {
+    const ApplicationFrames is_application(scene_, waiter.stack);
+    for (const Frame& frame : waiter.stack) {
+      if (is_application(frame)) application_classes_.insert(frame.class_name);
     }
+    if (waiter.in_application) borrowing_classes_.insert(waiter.place->class_name);
   }
 
   Look look_at(Stack stack) const {
-    Look look{.borrows_again = looks_like_second_borrow(stack)};
-    look.is_in_client = std::any_of(flavour_.client_packages.begin(), flavour_.client_packages.end(),
-                                    [&](std::string_view package) { return has_class_with(stack, package); });
+    Look look{.borrows_again = looks_like_second_borrow(scene_, stack)};
+    look.is_in_client = std::ranges::any_of(flavour_.client_packages,
+                                            [&](std::string_view package) { return has_class_with(stack, package); });
     for (const Frame& frame : stack) {
-      look.has_application_frame = look.has_application_frame || is_application_frame(frame);
+      // Every thread of a small program starts in its main class.
+      if (frame.method == "main") continue;
       look.is_in_borrowing_class = look.is_in_borrowing_class || borrowing_classes_.contains(frame.class_name);
       look.is_nearby = look.is_nearby || application_classes_.contains(frame.class_name);
     }
@@ -83,101 +92,31 @@ class PoolTypeGuess {
 
   const Scene& scene_;
   const WaitGraph& graph_;
+  std::size_t pools_;
   const PoolFlavour& flavour_;
+  std::vector<ThreadIndex> waiters_;
   std::set<std::string_view> application_classes_;
   std::set<std::string_view> borrowing_classes_;
   PerStack<Look> looks_;
 };
 
-// Up to `most` of the application's frames, innermost first. Overloads that call each other count once.
-std::vector<Frame> inner_application_frames(Stack stack, std::size_t most) {
-  std::vector<Frame> frames;
-  for (const Frame& frame : stack) {
-    const bool is_overload = !frames.empty() && matches(frame, {frames.back().class_name, frames.back().method});
-    if (frames.size() < most && !is_overload && is_application_frame(frame)) frames.push_back(frame);
-  }
-  return frames;
-}
-
-// Waiters at two lines of one method: those at the later one have passed the earlier. Further out than `depth`, two
-// lines are more often two branches.
-std::vector<ThreadIndex> past_another_borrow(const Scene& scene, std::span<const ThreadIndex> waiters,
-                                             std::size_t depth) {
-  std::map<std::pair<std::string_view, std::string_view>, int> first_line;
-  std::set<const Frame*> seen;
-  for (const ThreadIndex waiter : waiters) {
-    const Stack stack = scene.threads[waiter].stack;
-    if (!seen.insert(stack.data()).second) continue;
-    for (const Frame& site : inner_application_frames(stack, depth)) {
-      int& line = first_line.try_emplace({site.class_name, site.method}, site.line).first->second;
-      line = std::min(line, site.line);
-    }
-  }
-  const auto passed = [&](Stack stack) {
-    const std::vector<Frame> sites = inner_application_frames(stack, depth);
-    return std::any_of(sites.begin(), sites.end(), [&](const Frame& site) {
-      return site.line > first_line.at({site.class_name, site.method});
-    });
-  };
-  PerStack<bool> has_passed;
-  std::vector<ThreadIndex> later;
-  std::copy_if(waiters.begin(), waiters.end(), std::back_inserter(later),
-               [&](ThreadIndex waiter) { return has_passed.get(scene.threads[waiter].stack, passed); });
-  return later;
-}
-
-// Whether a method through which the application borrows has been entered twice.
-bool reenters_borrowing_method(Stack stack) {
-  const std::vector<Frame> frames = inner_application_frames(stack, stack.size());
-  for (std::size_t site = 0; site < std::min(frames.size(), kHelperFrames); ++site) {
-    if (has_call(Stack(frames).subspan(site + 1), {{frames[site].class_name, frames[site].method}})) return true;
-  }
-  return false;
-}
-
-void apply_guess(const Scene& scene, std::span<const ThreadIndex> holders, Resource& pool) {
+void apply_guess(std::span<const ThreadIndex> holders, Resource& pool) {
   std::set<ThreadIndex> known;
   for (const Hold& hold : pool.holds) known.insert(hold.thread);
-  const bool is_creating =
-      std::any_of(pool.holds.begin(), pool.holds.end(), [](const Hold& h) { return h.is_creating; });
+  const bool is_creating = std::ranges::any_of(pool.holds, &Hold::is_creating);
   for (const ThreadIndex thread : holders) {
-    if (known.insert(thread).second) pool.holds.push_back({.thread = thread});
+    if (known.insert(thread).second) pool.holds.push_back({thread, Basis::Guessed});
   }
-
-  // Virtual threads that the dump leaves out could be the holders.
-  const auto hides_thread = [](const Thread& thread) {
-    return thread.is_virtual && thread.stack.empty() && thread.object;
-  };
-  // Nor is anything known of how another library's loans are used.
-  const bool may_hide_holders = pool.pool->library == &kOtherPools || !scene.shows_every_thread() ||
-                                std::any_of(scene.threads.begin(), scene.threads.end(), hides_thread);
-  const bool looks_leaked = holders.empty() && !is_creating;
-  if ((pool.holds.empty() && may_hide_holders) || (looks_leaked && scene.is_damaged())) {
-    pool.is_stranded = true;
-    return;
-  }
-  pool.is_guessed = true;
-  pool.may_free = false;
-  if (looks_leaked) pool.lost = 1;
+  // That nobody is seen with a loan is no sign of a leak: a waiter, a queued task or an unlisted thread may have it.
+  pool.is_stranded = holders.empty() && !is_creating;
+  pool.may_free = pool.is_stranded;
+  if (!pool.is_stranded) pool.gaps.insert(Gap::RestsOnGuess);
 }
 
 }  // namespace
 
-bool looks_like_second_borrow(Stack stack) {
-  const auto transactions = std::count_if(stack.begin(), stack.end(), [](const Frame& frame) {
-    return matches(frame, {"TransactionAspectSupport", "invokeWithinTransaction"}) ||
-           matches(frame, {"TransactionTemplate", "execute"});
-  });
-  const auto is_redis_pipeline = [](const Frame& frame) {
-    return frame.class_name.find("redis.clients.") != std::string_view::npos &&
-           frame.class_name.find("Pipelin") != std::string_view::npos;
-  };
-  return transactions >= 2 || reenters_borrowing_method(stack) ||
-         std::any_of(stack.begin(), stack.end(), is_redis_pipeline) ||
-         has_call(stack, {{"", "handleExistingTransaction"}, {"JdbcIsolationDelegate", "delegateWork"}});
-}
-
-void guess_pool_holders(const Scene& scene, WaitGraph& graph) {
+void guess_pool_holders(Investigation& investigation) {
+  WaitGraph& graph = investigation.graph;
   std::map<std::string_view, std::vector<ResourceIndex>> by_type;
   for (ResourceIndex index = 0; index < graph.resources.size(); ++index) {
     const Resource& resource = graph.resources[index];
@@ -186,16 +125,11 @@ void guess_pool_holders(const Scene& scene, WaitGraph& graph) {
     }
   }
   for (const auto& [type, pools] : by_type) {
-    std::vector<ThreadIndex> holders = PoolTypeGuess(scene, graph, pools).holders();
-    std::vector<ThreadIndex> waiters;
-    for (const ResourceIndex pool : pools) {
-      waiters.insert(waiters.end(), graph.resources[pool].waiters.begin(), graph.resources[pool].waiters.end());
-    }
-    if (holders.empty()) holders = past_another_borrow(scene, waiters, pools.size() > 1 ? kHelperFrames + 1 : 1);
+    std::vector<ThreadIndex> holders = PoolTypeGuess(investigation.scene, graph, pools).holders();
     // Each pool gets them all, so with very many pools a sample must do: those at work, which come first.
     constexpr std::size_t kMostGuessedHolds = 100'000;
     holders.resize(std::min(holders.size(), std::max<std::size_t>(kMostGuessedHolds / pools.size(), 1)));
-    for (const ResourceIndex pool : pools) apply_guess(scene, holders, graph.resources[pool]);
+    for (const ResourceIndex pool : pools) apply_guess(holders, graph.resources[pool]);
   }
 }
 

@@ -1,32 +1,30 @@
-#include "analyzers/waits/pools/pool_resources.h"
-
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
-#include "analyzers/waits/pools/pool_guesses.h"
+#include "analyzers/java/per_stack.h"
+#include "analyzers/waits/pools/second_borrow.h"
+#include "analyzers/waits/waits.h"
 
 namespace dumpsleuth {
 namespace {
 
 class PoolResources {
  public:
-  PoolResources(const Scene& scene, ExecutorResources& executors, WaitGraph& graph)
+  PoolResources(const Scene& scene, std::span<Executor> executors, WaitGraph& graph)
       : scene_(scene), executors_(executors), graph_(graph) {
     // Before JDK 22 a heap does not show what an unmounted virtual thread has in its frames.
     hides_locals_ = std::any_of(scene.threads.begin(), scene.threads.end(), [](const Thread& thread) {
       return thread.is_virtual && thread.object && thread.roots == nullptr;
     });
-    shows_all_threads_ = scene.heap_is_whole() && !hides_locals_;
+    shows_all_threads_ = scene.heap_is_whole() && scene.heap_has_locals && !hides_locals_;
   }
 
   ResourceIndex add(const Pool& pool, std::span<const Custody> custodies) {
     Resource resource{.type = pool.flavour.type,
-                      .label = label_of(pool),
                       .object = pool.object.id(),
+                      .shown_id = shown_id_of(pool),
                       .frees_in_time = pool.reclaims_loans,
-                      .doubts = pool.doubts,
+                      .gaps = pool.gaps,
                       .capacity = pool.capacity,
                       .in_use = pool.in_use,
                       .pool = &pool};
@@ -41,7 +39,6 @@ class PoolResources {
   void share_limit(std::span<const ResourceIndex> routes) {
     const Pool& first = *graph_.resources[routes.front()].pool;
     Resource total{.type = first.flavour.type,
-                   .label = first.flavour.type + " (all routes)",
                    .object = first.group,
                    .capacity = first.group_capacity,
                    .in_use = 0,
@@ -58,7 +55,7 @@ class PoolResources {
       total.holds.insert(total.holds.end(), route.holds.begin(), route.holds.end());
       total.behind.insert(total.behind.end(), route.behind.begin(), route.behind.end());
       total.unheld.insert(total.unheld.end(), route.unheld.begin(), route.unheld.end());
-      total.doubts.insert(total.doubts.end(), route.doubts.begin(), route.doubts.end());
+      total.gaps.insert(route.gaps.begin(), route.gaps.end());
     }
     if (!is_awaited || !(total.capacity > 0) || total.in_use < total.capacity) return;
     total.may_free = total.holders_unknown;
@@ -85,48 +82,43 @@ class PoolResources {
   }
 
  private:
-  std::string label_of(const Pool& pool) const {
-    if (pool.endpoint) return pool.flavour.type + " " + *pool.endpoint;
-    if (is_address(pool.object.id())) return fmt::format("{} <{:#x}>", pool.flavour.type, pool.object.id());
+  std::uint64_t shown_id_of(const Pool& pool) const {
+    if (is_address(pool.object.id())) return pool.object.id();
     const bool has_own_lock = pool.library->one_lock_per_pool && !pool.waiters.empty();
     const LockWait* wait = has_own_lock ? scene_.threads[pool.waiters.front()].dumped_wait() : nullptr;
-    if (wait == nullptr || wait->lock.id == 0) return pool.flavour.type;
-    return fmt::format("{} at lock <{:#x}>", pool.flavour.type, wait->lock.id);
-  }
-
-  void doubt(Resource& resource, std::string what, std::string how_to_get) const {
-    const auto is_same = [&](const MissingEvidence& known) { return known.what == what; };
-    if (std::none_of(resource.doubts.begin(), resource.doubts.end(), is_same)) {
-      resource.doubts.push_back({std::move(what), std::move(how_to_get)});
-    }
+    return wait != nullptr ? wait->lock.id : 0;
   }
 
   // Returns whether the loan is accounted for.
   bool add_custody(const Pool& pool, const Custody& custody, Resource& resource) {
     if (custody.is_doubtful) {
-      doubt(resource, "Several threads reach the object through which a loan is held.", std::string(kTakeThreadDumps));
+      resource.gaps.insert(Gap::LoanBehindSharedObject);
     }
     if (custody.kind == Custody::Kind::Held) {
-      resource.holds.push_back({.thread = custody.holder, .rivals = custody.rivals, .custody = &custody});
+      resource.holds.push_back(
+          {.thread = custody.holder, .basis = Basis::Derived, .rivals = custody.rivals, .custody = &custody});
       return true;
     }
     if (custody.kind == Custody::Kind::Queued) {
-      resource.behind.push_back(executors_.resource_of(custody.holder));
+      resource.behind.push_back(resource_of(executors_[custody.holder], graph_));
       return true;
     }
     if (!shows_all_threads_ || pool.loans_inferred) return false;
+    if (custody.kind == Custody::Kind::Unsearched) {
+      resource.gaps.insert(Gap::SearchCutShort);
+      resource.holders_unknown = true;
+      return true;
+    }
     ++resource.lost;
     if (custody.kind != Custody::Kind::Lost) ++resource.maybe_kept;
     resource.unheld.push_back(&custody);
     if (custody.kind == Custody::Kind::Kept) {
-      doubt(resource, "Something that threads share still refers to the loans, and might yet return them.",
-            std::string(kTakeHeapDump) + "   # again in a minute: leaked loans keep their age");
+      resource.gaps.insert(Gap::LoanStillKept);
     } else if (custody.kind == Custody::Kind::Untraced) {
-      doubt(resource, "Too much refers to the loans, or too little is known of it, to show that it is all garbage.",
-            "jmap -dump:live,format=b,file=heap.hprof PID");
+      resource.gaps.insert(Gap::LoanUntraced);
     } else if (is_recent(*custody.loan)) {
       // See doubt_hidden_loans.
-      doubt(resource, "A loan that nothing refers to was made just before the heap dump.", std::string(kTakeHeapDump));
+      resource.gaps.insert(Gap::LoanJustMade);
     }
     return true;
   }
@@ -140,16 +132,17 @@ class PoolResources {
   void account_for_rest(const Pool& pool, std::int64_t found, Resource& resource) const {
     const std::int64_t rest = std::clamp<std::int64_t>(pool.in_use.value_or(found), 0, 1'000'000) - found;
     if (rest < 0) {
-      doubt(resource, "More objects look like loans than the pool has lent.", scene_.how_to_get(Need::Holders));
+      resource.gaps.insert(Gap::LoansMiscounted);
     } else if (rest > 0 && shows_all_threads_ && !pool.loans_inferred) {
       resource.lost += static_cast<int>(rest);  // Already collected.
     } else if (rest > 0) {
       resource.holders_unknown = true;
       if (hides_locals_) {
-        doubt(resource, "A heap from before JDK 22 does not show what unmounted virtual threads hold.",
-              std::string(kListVirtualThreads));
+        resource.gaps.insert(Gap::VirtualLocalsHidden);
+      } else if (scene_.heap != nullptr && !scene_.heap_has_locals) {
+        resource.gaps.insert(Gap::HeapWithoutLocals);
       } else {
-        doubt(resource, "The evidence does not show who has each of the loans.", scene_.how_to_get(Need::Holders));
+        resource.gaps.insert(Gap::LoanHoldersUnknown);
       }
     }
     doubt_hidden_loans(pool, resource);
@@ -162,23 +155,23 @@ class PoolResources {
     if (resource.lost == 0) return;
     PerStack<bool> borrows_again;
     const auto seems_to_hold = [&](ThreadIndex t) {
-      return borrows_again.get(scene_.threads[t].stack, looks_like_second_borrow);
+      return borrows_again.get(scene_.threads[t].stack,
+                               [&](Stack stack) { return looks_like_second_borrow(scene_, stack); });
     };
     if (resource.holds.empty() && std::any_of(pool.waiters.begin(), pool.waiters.end(), seems_to_hold)) {
-      doubt(resource,
-            "A waiter's stack suggests that it has a loan, which compiled code could hide from the heap dump.",
-            std::string(kTakeThreadDumps));
+      resource.gaps.insert(Gap::LoanMayBeInRegisters);
     }
   }
 
   void add_creators(const Pool& pool, Resource& resource) const {
-    for (const ThreadIndex creator : pool.creators) resource.holds.push_back({.thread = creator, .is_creating = true});
+    for (const ThreadIndex creator : pool.creators)
+      resource.holds.push_back({.thread = creator, .basis = Basis::Read, .is_creating = true});
     if (resource.holders_unknown || pool.is_full() || pool.waiters.empty()) return;
 
     const bool is_being_filled =
         pool.capacity >= 0 && *pool.in_use + std::ssize(pool.creators) >= *pool.capacity && !(pool.idle > 0);
     const auto has_stayed = [&](ThreadIndex t) {
-      return scene_.threads[t].seen_twice && !scene_.threads[t].reading.timed;
+      return scene_.threads[t].history.seen_twice && !scene_.threads[t].reading.timed;
     };
     // With an idle object on hand, a waiter is normally about to wake.
     resource.is_stranded = !(pool.idle > 0) || std::all_of(pool.waiters.begin(), pool.waiters.end(), has_stayed);
@@ -186,7 +179,7 @@ class PoolResources {
   }
 
   const Scene& scene_;
-  ExecutorResources& executors_;
+  std::span<Executor> executors_;
   WaitGraph& graph_;
   bool hides_locals_ = false;
   bool shows_all_threads_ = false;
@@ -195,13 +188,13 @@ class PoolResources {
 
 }  // namespace
 
-void add_pools(const Scene& scene, std::span<const Pool> pools, const Ownership& ownership,
-               ExecutorResources& executors, WaitGraph& graph) {
-  PoolResources resources(scene, executors, graph);
+void add_pools(Investigation& investigation) {
+  const std::vector<Pool>& pools = investigation.pools;
+  PoolResources resources(investigation.scene, investigation.executors, investigation.graph);
   std::vector<ResourceIndex> added;
   std::map<ObjectId, std::vector<ResourceIndex>> groups;
   for (std::size_t index = 0; index < pools.size(); ++index) {
-    added.push_back(resources.add(pools[index], ownership.by_pool[index]));
+    added.push_back(resources.add(pools[index], investigation.ownership.by_pool[index]));
     if (pools[index].group != 0) groups[pools[index].group].push_back(added.back());
   }
   for (const auto& [group, routes] : groups) resources.share_limit(routes);

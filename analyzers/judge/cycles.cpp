@@ -1,0 +1,57 @@
+#include "analyzers/grouping.h"
+#include "analyzers/judge/detectors.h"
+
+// A circular wait, through any mix of resources.
+namespace dumpsleuth {
+namespace {
+
+std::vector<Hop> hops_of(const NodeGraph& nodes, std::span<const Node> cycle) {
+  std::vector<Hop> hops;
+  for (std::size_t step = 0; step < cycle.size(); ++step) {
+    if (nodes.is_thread(cycle[step])) {
+      hops.push_back({cycle[step], nodes.resource_of(cycle[step + 1])});
+    } else {
+      hops.back().held_as = nodes.resource_of(cycle[step]);
+    }
+  }
+  return hops;
+}
+
+Finding cycle_finding(const Docket& docket, const Part& part, Node start, const std::vector<bool>& cyclic) {
+  const bool is_timed = part.prospect == Prospect::Timeout;
+  Finding finding{.kind = is_timed ? FindingKind::TimedDeadlock : FindingKind::Deadlock,
+                  .waiters = part.waiters,
+                  .resources = part.resources,
+                  .cycle = hops_of(docket.nodes, docket.nodes.short_cycle(start, cyclic))};
+  for (const ResourceIndex index : part.resources) {
+    const Resource& resource = docket.graph.resources[index];
+    const bool is_root = cyclic[docket.nodes.node_of_resource(index)];
+    if (is_root) finding.roots.push_back(index);
+    if (is_root && !is_timed && resource.kind == ResourceKind::Carriers) finding.kind = FindingKind::PinnedCarriers;
+    for (const Hold& hold : resource.holds) {
+      // A guess about a resource off the cycle makes nobody a culprit.
+      const bool counts = is_root || hold.basis != Basis::Guessed;
+      if (counts && docket.prospects.of_node[hold.thread] == part.prospect) finding.culprits.push_back(hold.thread);
+    }
+  }
+  sort_unique(finding.culprits);
+  return finding;
+}
+
+}  // namespace
+
+void find_cycles(Docket& docket) {
+  for (const Prospect prospect : {Prospect::Never, Prospect::Timeout}) {
+    const std::vector<Part*> parts = docket.open_parts({prospect});
+    if (parts.empty()) continue;
+    std::vector<bool> chosen(docket.nodes.size());
+    for (Node node = 0; node < chosen.size(); ++node) chosen[node] = docket.prospects.of_node[node] == prospect;
+    const std::vector<bool> cyclic = docket.nodes.on_cycles(chosen);
+    for (Part* part : parts) {
+      const auto start = std::ranges::find_if(part->nodes, [&](Node node) { return cyclic[node]; });
+      if (start != part->nodes.end()) docket.add(cycle_finding(docket, *part, *start, cyclic), part);
+    }
+  }
+}
+
+}  // namespace dumpsleuth

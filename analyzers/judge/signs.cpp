@@ -1,0 +1,217 @@
+#include "analyzers/judge/signs.h"
+
+#include <algorithm>
+#include <map>
+
+#include "analyzers/grouping.h"
+#include "analyzers/java/names.h"
+#include "analyzers/scene/vocabulary.h"
+
+namespace dumpsleuth {
+namespace {
+
+constexpr double kFeltSeconds = 4;
+
+class SignReader {
+ public:
+  SignReader(const Docket& docket, const Part& part)
+      : scene_(docket.scene),
+        graph_(docket.graph),
+        part_(part),
+        stuck_(part.stuck.empty() ? part.waiters : part.stuck),
+        behind_(part.stuck.empty() ? 0 : threads_behind(scene_, part).size()),
+        whole_family_(largest_family_taken()) {}
+
+  Sign sign() const {
+    if (scene_.any(stuck_, [](const Thread& t) { return t.dumped != nullptr && t.dumped->reported_stuck; }))
+      return Sign::Reported;
+    if (scene_.any(stuck_, [&](const Thread& t) { return t.history.has_lasted(kHungSeconds) && must_end(t); }))
+      return Sign::Lasted;
+    if (has_lasted_with_others_behind()) return Sign::LastedWithOthersBehind;
+    if (nobody_reaches()) return Sign::NobodyReaches;
+    if (scene_.any(stuck_, loop_awaits_result)) return Sign::LoopWaits;
+    // What follows is for one look, and dumps that show no more than the same place each time say as much.
+    if (scene_.any(stuck_, [](const Thread& t) { return t.history.motion == Motion::Recurs; }) &&
+        whole_family_ < kCrowd)
+      return Sign::None;
+    if (takes_every_worker()) return Sign::EveryWorker;
+    if (has_no_timeouts()) return Sign::NoTimeouts;
+    if (is_lifelong()) return Sign::Lifelong;
+    return nobody_runs() ? Sign::NobodyRuns : Sign::None;
+  }
+
+ private:
+  template <typename Predicate>
+  bool has_resource(Predicate holds) const {
+    return std::ranges::any_of(part_.resources, [&](ResourceIndex index) { return holds(graph_.resources[index]); });
+  }
+  bool has_kind(ResourceKind kind) const {
+    return has_resource([&](const Resource& resource) { return resource.kind == kind; });
+  }
+  bool has_backlog() const { return has_resource(std::mem_fn(&Resource::has_backlog)); }
+
+  // The size of the largest family of workers that is wholly held up, mostly in this part.
+  std::size_t largest_family_taken() const {
+    std::vector<ThreadIndex> members = part_.waiters;
+    append(members, part_.stuck);
+    sort_unique(members);
+    std::map<std::uint32_t, std::size_t> counts;
+    for (const ThreadIndex thread : members) ++counts[scene_.threads[thread].family];
+    counts.erase(Thread::kNoFamily);
+    std::size_t largest = 0;
+    for (const auto& [index, count] : counts) {
+      const Family& family = scene_.families[index];
+      const bool is_taken = family.takes_tasks && family.idle == 0 && count * 2 > family.members.size() &&
+                            !scene_.any(family.members, std::mem_fn(&Thread::gets_on));
+      if (is_taken && scene_.shows_every_thread()) largest = std::max(largest, family.members.size());
+    }
+    return largest;
+  }
+
+  // Whether a long wait of this thread is a fault by itself. Libraries' own threads rest in more ways than can be
+  // known.
+  bool must_end(const Thread& thread) const {
+    if (behind_ > 0 || has_backlog() || thread.reading.reason == Reason::InRequest ||
+        thread.reading.reason == Reason::InCallback)
+      return true;
+    const bool is_foreign = !scene_.home.empty() && thread.place &&
+                            !std::ranges::binary_search(scene_.home, party_of(thread.place->class_name));
+    if (!thread.in_application || (is_foreign && thread.is_daemon == true)) return thread.reading.writes;
+    const Resource* awaited = graph_.awaited_by(&thread - scene_.threads.data());
+    if (thread.reading.reason == Reason::UnclearShape) {
+      const bool is_shown_to_wait =
+          awaited != nullptr && (awaited->waker == Waker::Peer || awaited->waker == Waker::Nobody);
+      if (thread.reading.is_main)
+        return is_shown_to_wait || !(scene_.surroundings.may_deliver() || others_are_active());
+      return is_shown_to_wait || (thread.reading.awaits_result() && thread.is_daemon != true) || whole_family_ > 1;
+    }
+    if (thread.activity() == Activity::Process) return !drains_a_pipe();
+    if (thread.activity() == Activity::Native) return thread.reading.runs_task;
+    // A `main` waits for the whole program, which is at work as long as anything is.
+    const bool awaits_program = thread.reading.is_main && thread.reading.is_suspended() &&
+                                thread.reading.borrows_from == nullptr && thread.activity() != Activity::AwaitingFuture;
+    return thread.reading.is_in_task() && !(awaits_program && others_are_active());
+  }
+
+  bool others_are_active() const {
+    return std::ranges::any_of(scene_.threads, [&](const Thread& thread) {
+      const Family* family = scene_.family_of(thread);
+      const bool does_work = thread.in_application || (family != nullptr && family->takes_tasks);
+      return thread.history.is_active && does_work && !thread.reading.is_main && !names_a_watcher(thread.name);
+    });
+  }
+
+  bool drains_a_pipe() const {
+    return std::ranges::any_of(scene_.threads, [](const Thread& thread) {
+      return thread.activity() == Activity::Pipe && !thread.reading.writes && !thread.reading.is_main &&
+             thread.history.is_active;
+    });
+  }
+
+  bool has_lasted_with_others_behind() const {
+    constexpr std::size_t kTellingWorkers = 4;
+    return scene_.any(stuck_, [&](const Thread& thread) {
+      const bool has_lasted = thread.history.has_lasted(scene_.seconds > 0 ? kFeltSeconds : 0);
+      const bool is_felt = behind_ >= kTellingWaiters || whole_family_ >= kTellingWorkers || has_backlog() ||
+                           (thread.reading.loop != Loop::None && thread.reading.is_in_task()) ||
+                           has_kind(ResourceKind::Pool);
+      return has_lasted &&
+             (is_felt || scene_.any(part_.waiters, [](const Thread& t) { return t.reading.loop != Loop::None; }));
+    });
+  }
+
+  static bool loop_awaits_result(const Thread& thread) {
+    return thread.reading.loop == Loop::Events && thread.reading.is_in_task() && thread.reading.awaits_result();
+  }
+
+  bool nobody_reaches() const {
+    return has_resource([&](const Resource& resource) {
+      return resource.waker == Waker::Nobody &&
+             scene_.any(resource.waiters, [](const Thread& t) { return t.reading.is_in_task(); });
+    });
+  }
+
+  bool takes_every_worker() const {
+    if (has_resource([&](const Resource& resource) {
+          return resource.kind == ResourceKind::Carriers && are_pinned_twice(resource);
+        }))
+      return true;
+    // Under load a pool is always full, and all the other workers queue for it.
+    if (has_kind(ResourceKind::Pool)) return false;
+    constexpr std::size_t kWorkersBehindOne = 8;
+    return whole_family_ >= kCrowd || (whole_family_ >= kWorkersBehindOne && behind_ > 0 && stuck_.size() == 1);
+  }
+
+  // A jstack names the thread on each carrier, and a later list of virtual threads finds the same ones pinned.
+  bool are_pinned_twice(const Resource& carriers) const {
+    return std::ranges::all_of(carriers.holds, [&](const Hold& hold) {
+      const Thread& pinned = scene_.threads[hold.thread];
+      return pinned.is_virtual &&
+             std::ranges::any_of(scene_.dump != nullptr ? scene_.dump->threads : std::span<const DumpedThread>(),
+                                 [&](const DumpedThread& carrier) {
+                                   return pinned.id && carrier.carried_id == pinned.id &&
+                                          (pinned.dump != scene_.dump || pinned.history.seen_twice);
+                                 });
+    });
+  }
+
+  bool has_no_timeouts() const {
+    const auto waits_for_ever = [](const Thread& thread) {
+      const SocketWait::Limit limit = thread.socket.limit;
+      return (limit == SocketWait::Limit::None || limit == SocketWait::Limit::QueryTimeout) &&
+             !thread.history.has_moved() && !thread.moved;
+    };
+    // One worker on a long task, with more queued, is what a single-threaded executor is for.
+    const bool is_much =
+        has_kind(ResourceKind::Pool) || behind_ >= kTellingWaiters || (has_backlog() && stuck_.size() > 1);
+    const bool is_known = !has_resource(std::mem_fn(&Resource::is_guessed));
+    return scene_.heap != nullptr && is_much && is_known && scene_.all(stuck_, waits_for_ever);
+  }
+
+  bool is_lifelong() const {
+    constexpr double kOldSeconds = 20;
+    const auto is_in_first_call = [&](const Thread& t) {
+      return t.has_waited_all_its_life(kOldSeconds) && !t.reading.runs_task && t.reading.is_in_task() && must_end(t);
+    };
+    const std::size_t waiting =
+        scene_.those(threads_behind(scene_, part_), [](const Thread& t) { return t.has_waited_all_its_life(); }).size();
+    return (stuck_.size() >= 2 && scene_.all(stuck_, is_in_first_call)) ||
+           (waiting >= kTellingWaiters && waiting == behind_);
+  }
+
+  bool nobody_runs() const {
+    const auto could_signal = [](const Thread& thread) {
+      const bool only_watches =
+          thread.activity() == Activity::Sleeping && (thread.reading.is_main || names_a_watcher(thread.name));
+      return thread.in_application && !only_watches && (thread.gets_on() || thread.disposition == Disposition::Outside);
+    };
+    const auto waits_untimed = [](const Thread& t) {
+      return t.disposition == Disposition::Waiting && !t.reading.timed;
+    };
+    return (behind_ >= 2 || whole_family_ >= 2) && scene_.all(stuck_, waits_untimed) && scene_.shows_every_thread() &&
+           !scene_.hides_virtual_threads && !scene_.surroundings.may_deliver() && !scene_.surroundings.listens &&
+           std::ranges::none_of(scene_.threads, could_signal);
+  }
+
+  const Scene& scene_;
+  const WaitGraph& graph_;
+  const Part& part_;
+  std::span<const ThreadIndex> stuck_;
+  std::size_t behind_;
+  std::size_t whole_family_;
+};
+
+}  // namespace
+
+std::vector<ThreadIndex> threads_behind(const Scene& scene, const Part& part) {
+  return filtered(part.waiters, [&](ThreadIndex waiter) {
+    const Thread& thread = scene.threads[waiter];
+    const bool waits_for_all =
+        thread.reading.is_main && thread.reading.is_suspended() && thread.reading.borrows_from == nullptr;
+    return !std::ranges::binary_search(part.stuck, waiter) && !thread.is_idle() && !waits_for_all;
+  });
+}
+
+Sign sign_of_hang(const Docket& docket, const Part& part) { return SignReader(docket, part).sign(); }
+
+}  // namespace dumpsleuth

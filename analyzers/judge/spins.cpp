@@ -1,0 +1,47 @@
+#include "analyzers/judge/detectors.h"
+#include "analyzers/judge/signs.h"
+
+// Threads that use CPU and get nowhere. A long computation looks the same, so it is an error only where a request, a
+// loop or other threads wait behind it.
+namespace dumpsleuth {
+namespace {
+
+bool holds_up_its_own(const Scene& scene, const Thread& thread) {
+  if (thread.history.motion != Motion::Burns || thread.disposition != Disposition::Spinning) return false;
+  // Where every worker is busy, the same ones are caught at the same work by chance.
+  const Family* family = scene.family_of(thread);
+  const bool has_idle_fellows = family != nullptr && family->idle > 0;
+  return thread.reading.loop != Loop::None || (thread.reading.reason == Reason::InRequest && has_idle_fellows);
+}
+
+}  // namespace
+
+void find_spins(Docket& docket) {
+  const Scene& scene = docket.scene;
+  const auto burns = [](const Thread& t) {
+    return t.disposition == Disposition::Spinning || t.history.motion == Motion::Burns;
+  };
+  for (Part* part : docket.open_parts({Prospect::Stalled})) {
+    const std::vector<ThreadIndex> spinners = scene.those(part->stuck, burns);
+    if (spinners.empty()) continue;
+    const bool is_waited_for =
+        scene.any(threads_behind(scene, *part), [](const Thread& t) { return t.history.lasts(); });
+    const bool has_burnt = scene.any(spinners, [](const Thread& t) { return t.history.motion == Motion::Burns; });
+    const bool is_error = (is_waited_for && has_burnt) ||
+                          scene.any(spinners, [&](const Thread& t) { return holds_up_its_own(scene, t); });
+    if (!is_error && scene.all(spinners, [](const Thread& t) { return t.disposition == Disposition::Working; })) {
+      part->prospect = Prospect::Queued;
+      part->stuck.clear();
+      continue;
+    }
+    Finding finding = docket.blame(*part, FindingKind::Spin, spinners);
+    finding.severity = is_error ? Severity::Error : Severity::Warning;
+    finding.doubts = {Gap::LoopMayEnd};
+    if (scene.any(spinners, [](const Thread& t) { return !t.history.cpu_share; }))
+      finding.doubts.insert(Gap::CpuUnknown);
+    if (!has_burnt) finding.doubts.insert(Gap::ProgressNotShown);
+    docket.add(std::move(finding), part);
+  }
+}
+
+}  // namespace dumpsleuth

@@ -1,0 +1,28 @@
+#include "analyzers/grouping.h"
+#include "analyzers/judge/detectors.h"
+#include "analyzers/judge/signs.h"
+
+// Threads that wait for a socket, a pipe, a process or native code that does not answer, and whoever waits for them.
+namespace dumpsleuth {
+
+void find_stuck_outside(Docket& docket) {
+  const Scene& scene = docket.scene;
+  for (Part* part : docket.open_parts({Prospect::Stalled})) {
+    const std::vector<ThreadIndex> outside = filtered(part->stuck, [&](ThreadIndex index) {
+      const Thread& thread = scene.threads[index];
+      const Resource* awaited = docket.graph.awaited_by(index);
+      return thread.disposition == Disposition::Outside || thread.activity() == Activity::Carrying ||
+             (awaited != nullptr && awaited->waker == Waker::Peer);
+    });
+    const Sign sign = outside.empty() ? Sign::None : sign_of_hang(docket, *part);
+    if (sign == Sign::None) continue;
+    Finding finding = docket.blame(*part, FindingKind::SilentPeer, outside);
+    const auto is_held = [&](ResourceIndex index) { return !docket.graph.resources[index].holds.empty(); };
+    if (std::ranges::any_of(finding.roots, is_held)) finding.kind = FindingKind::StuckHolders;
+    finding.sign = sign;
+    finding.doubts = {Gap::PeerMayAnswer};
+    docket.add(std::move(finding), part);
+  }
+}
+
+}  // namespace dumpsleuth

@@ -1,0 +1,82 @@
+#include <map>
+
+#include "analyzers/grouping.h"
+#include "analyzers/java/names.h"
+#include "analyzers/judge/detectors.h"
+
+// Every thread that is neither idle, nor at work, nor in a wait that is shown to pass, and that no finding explains.
+// The evidence cannot tell these from a hang, so they rule out `healthy` and are warnings.
+namespace dumpsleuth {
+namespace {
+
+// Whether the evidence, and no guess, shows that the wait is behind a thread that gets on.
+bool is_only_queued(const Docket& docket, ThreadIndex index) {
+  const Thread& thread = docket.scene.threads[index];
+  const Resource* awaited = docket.graph.awaited_by(index);
+  // What it waited for has just come.
+  if (awaited == nullptr) return !thread.reading.awaits_owner() || thread.mounting == Mounting::WantsCarrier;
+  if (thread.reading.is_main && is_signal(awaited->kind)) return true;
+  const bool is_between_owners = awaited->holds.empty() && !awaited->is_stranded;
+  return !awaited->is_guessed() && (!awaited->holders_unknown || is_between_owners);
+}
+
+bool recurses_deeply(Stack stack) {
+  constexpr int kDeep = 20;
+  std::map<std::pair<std::string_view, std::string_view>, int> counts;
+  for (const Frame& frame : stack) {
+    if (!is_jdk_class(frame.class_name)) break;
+    if (++counts[{frame.class_name, frame.method}] == kDeep) return true;
+  }
+  return false;
+}
+
+// One look cannot show a spin. Requests that are caught at one line together, or deep in a recursion, suggest one.
+void add_busy_requests(Docket& docket) {
+  const Scene& scene = docket.scene;
+  constexpr std::size_t kTellingThreads = 3;
+  const std::vector<ThreadIndex> running = scene.threads_where([](const Thread& thread) {
+    return thread.disposition == Disposition::Working && thread.activity() == Activity::Running &&
+           thread.in_application && thread.reading.reason == Reason::InRequest &&
+           thread.history.motion == Motion::Unseen;
+  });
+  const auto place_of = [&](ThreadIndex t) { return to_string(*scene.threads[t].place); };
+  for (const std::vector<ThreadIndex>& group : grouped(std::span(running), place_of)) {
+    if (group.size() < kTellingThreads && !scene.any(group, [](const Thread& t) { return recurses_deeply(t.stack); }))
+      continue;
+    docket.add({.severity = Severity::Warning, .culprits = group, .doubts = {Gap::ProgressNotShown}});
+  }
+}
+
+void add_suspect(Docket& docket, Part& part, std::vector<ThreadIndex> culprits) {
+  Finding finding = docket.blame(part, FindingKind::Suspect, std::move(culprits));
+  finding.severity = Severity::Warning;
+  finding.doubts = {Gap::ProgressNotShown};
+  docket.add(std::move(finding), &part);
+}
+
+}  // namespace
+
+void find_suspects(Docket& docket) {
+  const Scene& scene = docket.scene;
+  const auto is_open = [&](ThreadIndex t) { return !docket.is_explained(t) && !scene.threads[t].is_idle(); };
+  for (Part* part : docket.open_parts({Prospect::Never, Prospect::Timeout, Prospect::Stalled})) {
+    if (std::ranges::any_of(part->waiters, is_open) || std::ranges::any_of(part->stuck, is_open))
+      add_suspect(docket, *part, part->stuck);
+  }
+  for (Part* part : docket.open_parts({Prospect::Queued})) {
+    const auto is_in_doubt = [&](ThreadIndex t) {
+      return is_open(t) && !scene.threads[t].history.is_passing && !is_only_queued(docket, t);
+    };
+    if (std::ranges::any_of(part->waiters, is_in_doubt)) add_suspect(docket, *part, {});
+  }
+  add_busy_requests(docket);
+
+  // A tool may count the threads that one blocks, and list none of them.
+  for (const ThreadIndex index :
+       scene.threads_where([](const Thread& t) { return t.dumped != nullptr && t.dumped->reported_waiters > 0; })) {
+    if (!docket.is_explained(index))
+      docket.add({.severity = Severity::Warning, .culprits = {index}, .doubts = {Gap::ProgressNotShown}});
+  }
+}
+
+}  // namespace dumpsleuth

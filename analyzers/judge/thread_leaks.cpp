@@ -1,0 +1,84 @@
+#include <map>
+#include <set>
+
+#include "analyzers/java/names.h"
+#include "analyzers/judge/detectors.h"
+#include "analyzers/privacy/thread_names.h"
+
+// Threads of one kind that are started and never end.
+namespace dumpsleuth {
+namespace {
+
+// In one dump, more than any program makes on purpose.
+constexpr std::size_t kManyPools = 100;
+constexpr std::size_t kManyThreads = 300;
+// Between dumps.
+constexpr std::size_t kLeastGrowth = 15;
+constexpr std::size_t kLeastPools = 10;
+constexpr std::size_t kLeastAtFirst = 3;
+
+std::string kind_of_name(std::string_view name) { return without_numbers(thread_name_stem(name)); }
+
+// A fixed set of threads is started at once.
+bool started_over_time(const Scene& scene, std::span<const ThreadIndex> threads) {
+  constexpr double kAtOnceSeconds = 10;
+  std::set<double> ages;
+  for (const ThreadIndex index : threads) {
+    const DumpedThread* dumped = scene.threads[index].dumped;
+    if (dumped != nullptr && dumped->age_seconds) ages.insert(*dumped->age_seconds);
+  }
+  return ages.empty() || *ages.rbegin() - *ages.begin() > kAtOnceSeconds;
+}
+
+std::optional<Pile> pile_of(const Scene& scene, const std::string& kind, std::span<const ThreadIndex> threads) {
+  std::set<std::uint32_t> families;
+  std::map<std::string_view, std::size_t> namesakes;
+  for (const ThreadIndex index : threads) {
+    const Thread& thread = scene.threads[index];
+    families.insert(thread.family);
+    // Each pool numbers its threads from the start. A pool that names them all alike lets them time out.
+    if (thread.reading.reason == Reason::KnownLoop && !thread.reading.timed && kind.ends_with('*'))
+      ++namesakes[thread.name];
+  }
+  Pile pile{.pools = families.size()};
+  for (const auto& [name, count] : namesakes) pile.pools = std::max(pile.pools, count);
+  const Thread& first = scene.threads[threads.front()];
+  // One pool has a limit and one connection has a reader, so these only follow the load.
+  const bool follows_load = scene.families[first.family].takes_tasks || first.reading.reason == Reason::ReadsMessages;
+  const bool may_leak = pile.pools >= kLeastPools || !follows_load;
+
+  if (scene.looks >= 2 && scene.first_dump != scene.dump) {
+    pile.in_first_dump = std::ranges::count_if(scene.first_dump->threads,
+                                               [&](const DumpedThread& t) { return kind_of_name(t.name) == kind; });
+  }
+  const std::size_t fresh = scene.those(threads, [](const Thread& t) { return t.history.is_new; }).size();
+  const bool none_ended = (threads.size() - fresh) * 10 >= pile.in_first_dump * 9;
+  const bool grows = pile.in_first_dump >= kLeastAtFirst && fresh >= kLeastGrowth && none_ended;
+  const bool is_huge =
+      (pile.pools >= kManyPools || (may_leak && threads.size() >= kManyThreads)) && started_over_time(scene, threads);
+  if (pile.pools < kLeastPools) pile.pools = 0;
+  return is_huge || (grows && (may_leak || threads.size() >= kManyThreads)) ? std::optional(pile) : std::nullopt;
+}
+
+}  // namespace
+
+void find_thread_leaks(Docket& docket) {
+  const Scene& scene = docket.scene;
+  std::map<std::string, std::vector<ThreadIndex>> by_kind;
+  for (const Family& family : scene.families) {
+    std::vector<ThreadIndex>& alike = by_kind[kind_of_name(scene.threads[family.members.front()].name)];
+    for (const ThreadIndex index : family.members) {
+      const Thread& thread = scene.threads[index];
+      const bool rests =
+          thread.is_idle() || thread.activity() == Activity::Sleeping || thread.disposition == Disposition::Unknown;
+      if (rests && !docket.is_explained(index)) alike.push_back(index);
+    }
+  }
+  for (const auto& [kind, threads] : by_kind) {
+    const std::optional<Pile> pile = threads.size() > kLeastGrowth ? pile_of(scene, kind, threads) : std::nullopt;
+    if (pile)
+      docket.add({.kind = FindingKind::ThreadLeak, .culprits = threads, .pile = *pile, .doubts = {Gap::ThreadsMayEnd}});
+  }
+}
+
+}  // namespace dumpsleuth

@@ -1,0 +1,100 @@
+#include "analyzers/scene/application.h"
+
+#include <algorithm>
+
+#include "analyzers/catalogue/catalogue.h"
+#include "analyzers/grouping.h"
+#include "analyzers/java/names.h"
+#include "analyzers/java/per_stack.h"
+#include "analyzers/scene/vocabulary.h"
+
+namespace dumpsleuth {
+namespace {
+
+bool is_means_of_waiting(const Frame& frame) {
+  constexpr auto kPackages = std::to_array<std::string_view>(
+      {"java.lang.", "java.util.", "jdk.internal.misc.", "jdk.internal.vm.", "sun.misc.", "jdk.internal.reflect."});
+  return std::ranges::any_of(kPackages,
+                             [&](std::string_view package) { return frame.class_name.starts_with(package); });
+}
+
+}  // namespace
+
+ApplicationFrames::ApplicationFrames(const Scene& scene, Stack stack) : catalogue_(*scene.catalogue) {
+  const auto is_at_home = [&](const Frame& frame) {
+    return std::ranges::binary_search(scene.home, party_of(frame.class_name)) && catalogue_.may_be_application(frame);
+  };
+  const auto innermost = scene.home.empty() ? stack.end() : std::ranges::find_if(stack, is_at_home);
+  if (innermost == stack.end()) return;
+  for (const Frame& frame : Stack(innermost, std::find_if(stack.rbegin(), stack.rend(), is_at_home).base())) {
+    parties_.push_back(party_of(frame.class_name));
+  }
+  sort_unique(parties_);
+  // A library that is called, and has called back, is on both sides.
+  for (const Frame& frame : Stack(stack.begin(), innermost)) std::erase(parties_, party_of(frame.class_name));
+  if (parties_.empty()) parties_.push_back(party_of(innermost->class_name));
+}
+
+bool ApplicationFrames::operator()(const Frame& frame) const {
+  return (parties_.empty() || std::ranges::binary_search(parties_, party_of(frame.class_name))) &&
+         catalogue_.may_be_application(frame);
+}
+
+void find_application(Scene& scene) {
+  PerStack<bool> seen;
+  for (const Thread& thread : scene.threads) {
+    seen.get(thread.stack, [&](Stack stack) {
+      for (const Frame& frame : stack) {
+        const bool is_of_main = frame.method == "main" || frame.method.starts_with("lambda$main$");
+        if (is_of_main &&
+            !has_word(simple_name(frame.class_name),
+                      {"launcher", "bootstrap", "boot", "booter", "runner", "starter", "wrapper"}) &&
+            scene.catalogue->may_be_application(frame))
+          scene.home.push_back(party_of(frame.class_name));
+      }
+      return true;
+    });
+  }
+  sort_unique(scene.home);
+
+  PerStack<std::optional<Frame>> places;
+  for (Thread& thread : scene.threads) {
+    thread.place = places.get(thread.stack, [&](Stack stack) {
+      const auto found = std::ranges::find_if(stack, ApplicationFrames(scene, stack));
+      return found != stack.end() ? std::optional(*found) : std::nullopt;
+    });
+    thread.in_application = thread.place.has_value();
+    if (!thread.place) thread.place = innermost_shown_frame(thread.stack);
+  }
+}
+
+std::vector<Frame> application_calls(const Scene& scene, Stack stack, std::size_t most) {
+  const ApplicationFrames is_application(scene, stack);
+  std::vector<Frame> calls;
+  for (auto frame = stack.begin(); frame != stack.end() && calls.size() < most; ++frame) {
+    if (!has_call(calls, {{frame->class_name, ""}}) && is_application(*frame)) calls.push_back(*frame);
+  }
+  return calls;
+}
+
+Stack client_frames(const Thread& thread) {
+  const Stack stack = thread.stack;
+  const auto place = thread.in_application ? std::ranges::find(stack, *thread.place) : stack.end();
+  const auto first = std::find_if(stack.begin(), place, [](const Frame& frame) {
+    return !is_means_of_waiting(frame) && (is_jdk_class(frame.class_name) || !may_be_hidden(frame));
+  });
+  return {first, place};
+}
+
+const Frame* foot_of(Stack stack) {
+  const auto is_own = [](const Frame& frame) {
+    const bool is_wrapper = frame.class_name == "java.lang.Thread" || frame.class_name == "java.lang.VirtualThread" ||
+                            frame.class_name.starts_with("jdk.internal.vm.") || frame.class_name.ends_with("Thread$1");
+    return !is_wrapper && (is_jdk_class(frame.class_name) || !may_be_hidden(frame)) &&
+           frame.class_name.find("$$Lambda") == std::string_view::npos;
+  };
+  const auto found = std::find_if(stack.rbegin(), stack.rend(), is_own);
+  return found != stack.rend() ? &*found : nullptr;
+}
+
+}  // namespace dumpsleuth

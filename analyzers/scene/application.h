@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "analyzers/model/scene.h"
+
+// Which frames are the user's own code, to be opened.
+namespace dumpsleuth {
+
+// Sets the scene's `home`, and each thread's `place`.
+void find_application(Scene& scene);
+
+// Whether a frame of this stack is the application's: no known library's, and neither above nor below all the frames of
+// the packages that `main` is in, where the stack has such.
+class ApplicationFrames {
+ public:
+  ApplicationFrames(const Scene& scene, Stack stack);
+  bool operator()(const Frame& frame) const;
+
+ private:
+  const Catalogue& catalogue_;
+  std::vector<std::string_view> parties_;  // Empty when the stack has no frame of the scene's `home`.
+};
+
+// The innermost call in each of the application's classes, for the `most` innermost classes.
+std::vector<Frame> application_calls(const Scene& scene, Stack stack, std::size_t most);
+
+// The frames above the thread's place through which it waits, without the JDK's means of waiting. Empty when the
+// application waits by itself.
+Stack client_frames(const Thread& thread);
+
+// The outermost frame that is the thread's own, not java.lang.Thread's or a wrapper's; null for none.
+const Frame* foot_of(Stack stack);
+
+}  // namespace dumpsleuth

@@ -1,0 +1,84 @@
+#include "analyzers/scene/change.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analyzers/java/frames.h"
+
+namespace dumpsleuth {
+namespace {
+
+// The object that a wait makes for itself, and that the next call makes anew; 0 for none.
+std::uint64_t object_of_call(const DumpedThread& thread, const StackReading& reading) {
+  if (reading.is_outside()) return thread.held.empty() ? 0 : thread.held.front().lock.id;
+  const bool is_own = reading.activity == Activity::AwaitingFuture || reading.activity == Activity::AwaitingLatch;
+  return is_own && thread.wait ? thread.wait->lock.id : 0;
+}
+
+// Whether a counter shows that the thread has run; nothing when there is none.
+std::optional<bool> has_run(const Sighting& a, const Sighting& b, const StackReading& reading,
+                            const Backdrop& backdrop) {
+  const DumpedThread& x = *a.thread;
+  const DumpedThread& y = *b.thread;
+  if (x.cpu_ms && y.cpu_ms) {
+    // A wake-up costs more than rounding hides. One of a monitor's waiters wakes now and then to look at it.
+    constexpr double kRoundingMs = 0.025;
+    constexpr double kMonitorMsPerSecond = 0.5;
+    const bool looks_again = reading.activity == Activity::EnteringMonitor;
+    const double allowed = looks_again ? 1 + kMonitorMsPerSecond * seconds_between(a, b).value_or(0) : kRoundingMs;
+    if (std::abs(*x.cpu_ms - *y.cpu_ms) > allowed) return true;
+    if (!backdrop.cpu_is_coarse) return false;
+  }
+  if (x.waited_count && y.waited_count) {
+    if (x.waited_count != y.waited_count || x.blocked_count != y.blocked_count) return true;
+    if (reading.is_suspended() || reading.awaits_owner()) return false;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool is_at_same_place(const DumpedThread& a, const DumpedThread& b) {
+  if (a.carried_id && b.carried_id) return a.carried_id == b.carried_id;
+  // Addresses move at each collection, so only the class of the lock can be compared.
+  if (a.wait && b.wait && !a.wait->lock.class_name.empty() && !b.wait->lock.class_name.empty() &&
+      a.wait->lock.class_name != b.wait->lock.class_name) {
+    return false;
+  }
+  if (a.state != b.state && a.state != ThreadState::Unknown && b.state != ThreadState::Unknown) return false;
+  if (a.stack.data() == b.stack.data() && a.stack.size() == b.stack.size()) return true;
+  return same_calls(a.stack, b.stack, a.stack_is_cut || b.stack_is_cut);
+}
+
+std::optional<double> seconds_between(const Sighting& a, const Sighting& b) {
+  if (a.thread->age_seconds && b.thread->age_seconds) return std::abs(*a.thread->age_seconds - *b.thread->age_seconds);
+  if (a.dump->dialect != b.dump->dialect || !a.dump->epoch_seconds || !b.dump->epoch_seconds) return std::nullopt;
+  return std::abs(*a.dump->epoch_seconds - *b.dump->epoch_seconds);
+}
+
+Motion compare_calls(const Sighting& a, const Sighting& b, const StackReading& reading, const Backdrop& backdrop) {
+  const std::optional<bool> ran = has_run(a, b, reading, backdrop);
+  if (ran == false) return Motion::Still;
+  const std::uint64_t first = object_of_call(*a.thread, reading);
+  const std::uint64_t second = object_of_call(*b.thread, reading);
+  const bool are_comparable = first != 0 && second != 0 && a.dump->dialect == b.dump->dialect;
+  // A lock or a condition may serve one call after another.
+  const auto is_reused = [](const Sighting& sighting) {
+    const std::optional<LockWait>& wait = sighting.thread->wait;
+    return !wait || wait->lock.class_name.ends_with("ConditionObject") || wait->kind == WaitKind::ObjectWait;
+  };
+  if (are_comparable && first == second && !is_reused(a) && (!ran || reading.timed)) return Motion::Still;
+  if (reading.polls) return Motion::Stays;
+  if (ran) return Motion::Moves;
+  if (!are_comparable || first == second) return Motion::Stays;
+  return a.dump->lock_ids_are_addresses && backdrop.objects_moved ? Motion::Recurs : Motion::Moves;
+}
+
+bool has_coarse_cpu(const ThreadDump& dump) {
+  constexpr double kTickMs = 15.625;
+  return std::ranges::all_of(dump.threads, [](const DumpedThread& thread) {
+    return std::abs(std::remainder(thread.cpu_ms.value_or(0), kTickMs)) < 0.02;
+  });
+}
+
+}  // namespace dumpsleuth

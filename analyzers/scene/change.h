@@ -1,0 +1,31 @@
+#pragma once
+
+#include "analyzers/model/thread.h"
+
+namespace dumpsleuth {
+
+// One thread in one dump.
+struct Sighting {
+  const ThreadDump* dump = nullptr;
+  const DumpedThread* thread = nullptr;
+};
+
+// What two dumps have in common as wholes.
+struct Backdrop {
+  bool cpu_is_coarse = false;  // Windows counts in ticks of 15.6 ms, so a thread can work without its cpu= changing.
+  bool objects_moved = false;  // A collection has changed addresses.
+};
+
+bool is_at_same_place(const DumpedThread& a, const DumpedThread& b);
+
+// Nothing when the two have no common clock.
+std::optional<double> seconds_between(const Sighting& a, const Sighting& b);
+
+// For a thread that waits at the same place in both: Moves, Recurs, Stays or Still.
+// The same stack twice is not the same call.
+Motion compare_calls(const Sighting& a, const Sighting& b, const StackReading& reading, const Backdrop& backdrop);
+
+// Whether the dump's CPU times are all whole ticks.
+bool has_coarse_cpu(const ThreadDump& dump);
+
+}  // namespace dumpsleuth

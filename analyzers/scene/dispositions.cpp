@@ -1,0 +1,147 @@
+#include "analyzers/scene/dispositions.h"
+
+#include <algorithm>
+
+#include "analyzers/java/names.h"
+#include "analyzers/scene/activity.h"
+#include "analyzers/scene/application.h"
+#include "analyzers/scene/lock_holders.h"
+#include "analyzers/scene/samples.h"
+#include "analyzers/scene/sockets.h"
+
+namespace dumpsleuth {
+namespace {
+
+// A thread of which the evidence has no stack.
+StackReading read_without_stack(const Thread& thread) {
+  StackReading reading{.timed = thread.state == ThreadState::TimedWaiting};
+  if (thread.state == ThreadState::Blocked) {
+    reading.activity = Activity::EnteringMonitor;
+  } else if (thread.blocker) {
+    reading.activity = activity_of_blocker(thread.blocker.class_name());
+    if (reading.activity == Activity::AwaitingSignal) reading.reason = Reason::UnclearShape;
+  } else if (reading.timed) {
+    reading.activity = Activity::Sleeping;
+  } else if (thread.mounting != Mounting::WantsCarrier && thread.mounting != Mounting::Mounted) {
+    reading = {.activity = Activity::None, .reason = Reason::NoJavaCode};
+  }
+  return reading;
+}
+
+void read_thread(StackReader& reader, Thread& thread) {
+  const LockWait* wait = thread.dumped_wait();
+  thread.reading = thread.stack.empty() && (wait == nullptr || thread.blocker)
+                       ? read_without_stack(thread)
+                       : reader.read(thread.stack, thread.state, thread.name, thread.is_daemon == true, wait);
+  if (thread.activity() == Activity::Carrying) thread.is_carrier = true;
+  if (thread.is_carrier) thread.reading = {Activity::Carrying, Reason::Carrier, Loop::None};
+}
+
+// A carrier stands for its virtual thread only while the evidence does not show that one.
+void find_unlisted_virtual_threads(Scene& scene) {
+  const bool lists_virtual = scene.heap_is_whole() ||
+                             std::ranges::any_of(scene.threads, [](const Thread& thread) { return thread.is_virtual; });
+  for (Thread& thread : scene.threads) {
+    if (thread.is_carrier && !lists_virtual) thread.reading.reason = Reason::UnlistedVirtualThread;
+  }
+}
+
+void find_turn_takers(Scene& scene) {
+  std::optional<LockHolders> holders;
+  std::unordered_map<const DumpedThread*, const Thread*> by_entry;
+  for (Thread& thread : scene.threads) {
+    if (!thread.reading.awaits_owner() || thread.dumped_wait() == nullptr || thread.dump != scene.dump) continue;
+    if (!holders) {
+      holders.emplace(*scene.dump);
+      for (const Thread& other : scene.threads) by_entry.emplace(other.dumped, &other);
+    }
+    const DumpedThread* entry = holders->find(*thread.dumped_wait());
+    const auto holder = entry != nullptr ? by_entry.find(entry) : by_entry.end();
+    if (holder != by_entry.end() && holder->second->reading.reason != Reason::TakesTurns &&
+        takes_turns(thread.stack, thread.reading, holder->second->stack, holder->second->reading)) {
+      thread.reading.reason = Reason::TakesTurns;
+    }
+  }
+}
+
+// A thread that has run for most of a life that is not short.
+bool has_burnt_all_its_life(const Thread& thread) {
+  constexpr double kLeastSeconds = 10;
+  constexpr double kLeastShare = 0.5;
+  const DumpedThread* dumped = thread.dumped;
+  return dumped != nullptr && !thread.moved && dumped->age_seconds >= kLeastSeconds &&
+         dumped->cpu_ms >= *dumped->age_seconds * 1000 * kLeastShare;
+}
+
+// A busy thread whose waiters advance is working. They wait in the class that its loop is in.
+bool serves_advancing_waiters(const Scene& scene, const Thread& busy) {
+  const Frame* foot = foot_of(busy.stack);
+  if (foot == nullptr || is_jdk_class(foot->class_name) || busy.reading.runs_task) return false;
+  const auto is_served = [&](const Frame& frame) {
+    return outer_class(frame.class_name) == outer_class(foot->class_name);
+  };
+  return std::ranges::any_of(scene.threads, [&](const Thread& other) {
+    return other.reading.is_suspended() && !other.is_idle() && other.history.is_passing && !other.reading.polls &&
+           std::ranges::any_of(other.callers(), [&](const Frame& frame) {
+             return is_served(frame) && &frame != foot_of(other.stack) && !frame.method.starts_with("lambda$");
+           });
+  });
+}
+
+bool spins(const Scene& scene, Thread& thread) {
+  History& history = thread.history;
+  if (thread.activity() != Activity::Running || !thread.reading.is_in_task() || !thread.place) return false;
+  constexpr double kSampledShare = 0.5;
+  if (history.motion == Motion::Unseen && (history.cpu_share >= kSampledShare || has_burnt_all_its_life(thread))) {
+    history.loop_frame = thread.place;
+    if (!history.cpu_share) history.cpu_share = *thread.dumped->cpu_ms / 1000 / *thread.dumped->age_seconds;
+    return true;
+  }
+  // A loop that calls one method after another is how work is done; the judge knows whether others wait for it.
+  return history.motion == Motion::Burns && same_method(*history.loop_frame, *thread.place) &&
+         !serves_advancing_waiters(scene, thread);
+}
+
+// In such a dump a thread that waits for a monitor looks like one that runs.
+bool may_be_blocked(const Scene& scene, const Thread& thread) {
+  return thread.state == ThreadState::Unknown && thread.activity() == Activity::Running && thread.in_application &&
+         thread.dump != nullptr && !thread.dump->shows_monitors && !thread.dump->is_selection &&
+         scene.heap == nullptr && !thread.history.has_moved();
+}
+
+// Native code that uses no CPU waits for something.
+bool is_held_up_in_native_code(const Thread& thread) {
+  if (!thread.reading.is_in_task() || thread.history.has_moved()) return false;
+  if (thread.history.motion == Motion::Still && thread.activity() == Activity::Running) return true;
+  if (thread.activity() != Activity::Native) return false;
+  constexpr double kOldSeconds = 20;
+  constexpr double kNextToNoShare = 0.002;
+  const DumpedThread* dumped = thread.dumped;
+  const bool never_got_going = thread.reading.loop != Loop::None && dumped != nullptr && dumped->cpu_ms &&
+                               dumped->age_seconds >= kOldSeconds &&
+                               *dumped->cpu_ms < *dumped->age_seconds * 1000 * kNextToNoShare;
+  return thread.history.lasts() || never_got_going;
+}
+
+}  // namespace
+
+void read_threads(StackReader& reader, Scene& scene) {
+  for (Thread& thread : scene.threads) {
+    read_thread(reader, thread);
+    if (thread.activity() == Activity::Network) thread.socket = read_socket_wait(scene, thread);
+  }
+  find_unlisted_virtual_threads(scene);
+  find_turn_takers(scene);
+}
+
+void settle_dispositions(std::span<const ProcessSample> samples, Scene& scene) {
+  join_samples(samples, scene);
+  for (Thread& thread : scene.threads) {
+    if (may_be_blocked(scene, thread)) thread.reading.reason = Reason::StateNotShown;
+    thread.disposition = thread.reading.disposition();
+    if (is_held_up_in_native_code(thread)) thread.disposition = Disposition::Outside;
+    if (spins(scene, thread)) thread.disposition = Disposition::Spinning;
+  }
+}
+
+}  // namespace dumpsleuth

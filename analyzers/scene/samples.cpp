@@ -1,0 +1,63 @@
+#include "analyzers/scene/samples.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace dumpsleuth {
+namespace {
+
+struct Sampled {
+  const ProcessSample* sample;
+  const SampledThread* thread;
+};
+
+std::optional<double> seconds_between(const ProcessSample& a, const ProcessSample& b) {
+  if (a.uptime_seconds && b.uptime_seconds) return std::abs(*a.uptime_seconds - *b.uptime_seconds);
+  if (a.seconds_of_day && b.seconds_of_day) return std::abs(*a.seconds_of_day - *b.seconds_of_day);
+  return std::nullopt;
+}
+
+std::optional<double> share_of(const Sampled& first, const Sampled& last) {
+  const std::optional<double> seconds = seconds_between(*first.sample, *last.sample);
+  if (seconds >= 1.0 && first.thread->cpu_seconds && last.thread->cpu_seconds) {
+    return std::abs(*last.thread->cpu_seconds - *first.thread->cpu_seconds) / *seconds;
+  }
+  return last.thread->cpu_percent ? std::optional(*last.thread->cpu_percent / 100) : std::nullopt;
+}
+
+void add_share(double share, History& history) {
+  if (history.cpu_share) return;
+  history.cpu_share = share;
+  constexpr double kBusyShare = 0.25;
+  if (history.motion == Motion::Arrived && history.loop_frame && share >= kBusyShare) history.motion = Motion::Burns;
+  if (history.motion == Motion::Burns && share == 0) history.motion = Motion::Stays;
+}
+
+}  // namespace
+
+void join_samples(std::span<const ProcessSample> samples, Scene& scene) {
+  if (scene.dump == nullptr) return;
+  scene.went_silent = !samples.empty() && samples.back().jvm_did_not_answer;
+  std::unordered_map<std::int64_t, std::vector<Sampled>> by_native_id;
+  for (const ProcessSample& sample : samples) {
+    for (const SampledThread& thread : sample.threads) by_native_id[thread.native_id].push_back({&sample, &thread});
+  }
+  for (Thread& thread : scene.threads) {
+    if (thread.dumped == nullptr || thread.moved || !thread.dumped->native_id) continue;
+    const auto found = by_native_id.find(*thread.dumped->native_id);
+    if (found == by_native_id.end()) continue;
+    const std::vector<Sampled>& seen = found->second;
+    if (const std::optional<double> share = share_of(seen.front(), seen.back())) add_share(*share, thread.history);
+
+    const auto beside_dump = std::ranges::find_if(seen, [&](const Sampled& one) {
+      return !one.sample->dump_file.empty() && thread.dump->file.ends_with(one.sample->dump_file);
+    });
+    const std::optional<BlockedOn>& blocked_on =
+        (beside_dump != seen.end() ? *beside_dump : seen.back()).thread->blocked_on;
+    if (!blocked_on || !thread.reading.is_outside()) continue;
+    thread.blocked_on = &*blocked_on;
+    if (!blocked_on->peer.empty() && !thread.socket.peer) thread.socket.peer = blocked_on->peer;
+  }
+}
+
+}  // namespace dumpsleuth

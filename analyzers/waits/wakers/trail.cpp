@@ -1,0 +1,171 @@
+#include "analyzers/waits/wakers/trail.h"
+
+#include <set>
+
+#include "analyzers/java/frames.h"
+#include "analyzers/java/names.h"
+#include "analyzers/scene/vocabulary.h"
+
+namespace dumpsleuth {
+namespace {
+
+constexpr int kCloseBy = 4;
+// A queue's owner, or the objects just above it.
+constexpr int kNearOwner = 2;
+
+bool is_queue_class(std::string_view class_name) {
+  return has_word(simple_name(class_name), {"queue", "deque", "mailbox", "linked", "ring", "mpsc", "spsc", "inbox"}) &&
+         !has_word(simple_name(class_name), {"map", "synchronizer"});
+}
+
+bool is_container_class(std::string_view class_name) {
+  return class_name.ends_with("[]") || is_queue_class(class_name) ||
+         has_word(simple_name(class_name), {"map", "list", "set", "table", "hashtable", "vector", "array"});
+}
+
+// The latch around its Sync, the queue around its Condition, the future around its waiter.
+bool wraps(std::string_view class_name, std::string_view field) {
+  return class_name.starts_with("java.util.concurrent.") &&
+         (has_word(field, {"sync", "full", "empty", "available", "trip", "stack", "transferer", "root"}));
+}
+
+// A thread that sleeps between looks at everything is not at work for any one thing.
+bool only_looks_on(const Thread& thread) {
+  return thread.activity() == Activity::Sleeping && (thread.reading.is_main || names_a_watcher(thread.name));
+}
+
+// It has yet to get as far as the waiter has.
+bool follows(const Thread& thread, const Thread& waiter) {
+  if (waiter.activity() == Activity::AwaitingFuture || thread.callers().empty()) return false;
+  const Frame& top = thread.callers().front();
+  return thread.reading.awaits_owner() && has_call(waiter.stack, {{top.class_name, top.method}});
+}
+
+std::size_t index_of_place(const Thread& thread) {
+  return thread.place ? std::ranges::find(thread.stack, *thread.place) - thread.stack.begin() : 0;
+}
+
+// A frame that outlives the thread's current task.
+bool is_old_frame(const Thread& thread, int frame) {
+  constexpr std::ptrdiff_t kFootFrames = 4;
+  const Stack below = thread.stack.subspan(frame + 1);
+  const bool is_below_callback = frame > static_cast<int>(index_of_place(thread)) && thread.place &&
+                                 party_of(thread.stack[frame].class_name) != party_of(thread.place->class_name);
+  return is_below_callback || std::ranges::count_if(below, std::not_fn(may_be_hidden)) < kFootFrames;
+}
+
+}  // namespace
+
+bool does_input(const Thread& thread) {
+  return thread.reading.loop == Loop::Events || thread.activity() == Activity::Selecting ||
+         thread.reading.reason == Reason::ReadsMessages;
+}
+
+Touches::Touches(const Scene& scene) : scene_(scene) {
+  for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
+    const Thread& thread = scene.threads[index];
+    if (thread.roots == nullptr) continue;
+    for (const Local& local : thread.roots->locals) {
+      touches_[local.object].push_back({index, local.frame < std::ssize(thread.stack) ? local.frame : -1});
+    }
+  }
+}
+
+std::span<const Touch> Touches::of(ObjectId object) const {
+  const auto found = touches_.find(object);
+  return found != touches_.end() ? std::span<const Touch>(found->second) : std::span<const Touch>();
+}
+
+Trail Touches::extend(const Trail& trail, const Reference& via, ThreadIndex waiter, bool is_static_value) const {
+  const std::string_view class_name = scene_.object(via.from).class_name();
+  Trail next = trail;
+  next.object = via.from;
+  next.via = via;
+  if (trail.distance == 0 && wraps(class_name, via.field)) return next;
+  ++next.distance;
+  const bool is_container = is_container_class(class_name);
+  next.has_payload = trail.has_payload || (!is_container && !trail.in_container);
+  if (trail.in_container && !is_container) ++next.past_container;
+  if (is_queue_class(class_name)) next.past_container = 0;
+  next.in_container = trail.in_container || is_container;
+  next.in_queue = trail.in_queue || is_queue_class(class_name);
+  if (!trail.is_private()) {
+    ++next.past_shared;
+    return next;
+  }
+  std::set<ThreadIndex> threads;
+  for (const Touch& touch : of(via.from)) threads.insert(touch.thread);
+  constexpr std::size_t kManyThreads = 3;
+  if (is_static_value || threads.size() >= kManyThreads || (next.in_container && threads.contains(waiter))) {
+    next.past_shared = 0;
+    next.shared_party = party_of(class_name);
+  }
+  return next;
+}
+
+bool Touches::is_this(ObjectId object, const Touch& touch) const {
+  if (touch.frame < 0) return false;
+  const std::string_view class_name = scene_.threads[touch.thread].stack[touch.frame].class_name;
+  return !class_name.starts_with("java.util.") && ancestor_named(scene_.heap->class_of(object), class_name) != nullptr;
+}
+
+// A waiter serves its own wait when that is in the keeping of the loop from which the waiting code was called.
+Involvement Touches::of_waiter(const Trail& trail, const Touch& touch) const {
+  const Thread& thread = scene_.threads[touch.thread];
+  if (!trail.in_container || !thread.place || touch.frame <= static_cast<int>(index_of_place(thread)) ||
+      !is_this(trail.object, touch)) {
+    return Involvement::None;
+  }
+  const std::string_view party = party_of(thread.stack[touch.frame].class_name);
+  const bool is_callback = party != party_of(thread.place->class_name);
+  const bool is_own_library = trail.past_shared <= kNearOwner + 1 && trail.shared_party == party;
+  const bool is_near = (trail.past_shared <= 0 || is_own_library) && trail.past_container <= kNearOwner + 1;
+  const bool is_loop = thread.reading.loop == Loop::Events && is_callback;
+  return (is_near || is_loop) && (is_callback || (trail.in_queue && trail.has_payload)) ? Involvement::Server
+                                                                                        : Involvement::None;
+}
+
+Involvement Touches::involvement(const Trail& trail, const Touch& touch, ThreadIndex waiter) const {
+  if (touch.thread == waiter) return of_waiter(trail, touch);
+  const Thread& thread = scene_.threads[touch.thread];
+  const Thread& waiting = scene_.threads[waiter];
+  const bool waits_for_same = thread.blocker && thread.blocker.id() == waiting.blocker.id();
+  const bool has_it_on_top = trail.distance == 0 && touch.frame >= 0 &&
+                             touch.frame < static_cast<int>(thread.reading.caller) &&
+                             thread.activity() == waiting.activity();
+  if (waits_for_same || has_it_on_top || follows(thread, waiting)) return Involvement::None;
+
+  const bool is_near_owner = trail.past_shared <= kNearOwner && trail.past_container <= kNearOwner + 1;
+  const bool runs_it = is_this(trail.object, touch) && is_old_frame(thread, touch.frame);
+  if (thread.is_idle()) {
+    const bool serves = does_input(thread) || (runs_it && trail.in_container && is_near_owner);
+    return serves ? Involvement::Server : Involvement::Bystander;
+  }
+  if (only_looks_on(thread)) return Involvement::Bystander;
+  if (trail.in_container) {
+    // Merely having a client in a local is not serving it, and nor is being another of its callers.
+    const bool is_fellow = thread.place && waiting.place && *thread.place == *waiting.place && !trail.in_queue;
+    if (runs_it && !is_fellow && (is_near_owner || thread.reading.loop == Loop::Events)) {
+      return Involvement::Server;
+    }
+    const bool has_batch = trail.is_private() && trail.distance <= kCloseBy && !thread.reading.awaits_result();
+    return has_batch ? Involvement::Producer : Involvement::Bystander;
+  }
+  if (trail.distance > kCloseBy || trail.past_shared > 1)
+    return runs_it && trail.is_private() ? Involvement::Server : Involvement::Bystander;
+  return trail.is_private() ? Involvement::Producer : Involvement::Sharer;
+}
+
+Involvement Touches::involvement_of_thread(const Trail& trail, ThreadIndex thread, ThreadIndex waiter) const {
+  const std::string_view field = trail.via.field;
+  if (field == "parkBlocker") return Involvement::None;
+  // These are the JDK's own. What a thread runs is in its frames, if it is still of use.
+  if (has_word(field, {"locals", "local", "target", "holder", "cont", "continuation"})) {
+    return thread == waiter ? Involvement::None : Involvement::Bystander;
+  }
+  const Thread& owner = scene_.threads[thread];
+  if (thread == waiter && !trail.in_queue) return Involvement::None;
+  return trail.past_shared <= kNearOwner + 1 || does_input(owner) ? Involvement::Server : Involvement::Bystander;
+}
+
+}  // namespace dumpsleuth
