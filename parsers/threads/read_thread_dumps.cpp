@@ -153,10 +153,16 @@ class BestReading {
   void try_each_source() {
     std::vector<ThreadDump> dumps;
     std::size_t sources = 0;
+    bool has_stray_frames = false;  // Of no exception, so perhaps the dump's own behind a prefix that changed.
     for (Rearranged& part : threads::split_by_source(best_.text.view, best_.prefix_words)) {
       Reading reading = read_as_text(file_name_, Bytes::copy_of(std::move(part.text)));
       // What is left of an exception, once other lines are gone, can pass for a pasted stack.
-      if (reading.dumps.empty() || reading.dumps.front().dialect == "pasted-stack") continue;
+      if (reading.dumps.empty() || reading.dumps.front().dialect == "pasted-stack") {
+        const std::string_view text = reading.text.view;
+        has_stray_frames =
+            has_stray_frames || (!threads::contains(text, "Exception") && !threads::contains(text, "Error"));
+        continue;
+      }
       ++sources;
       for (ThreadDump& dump : reading.dumps) {
         restore_line_numbers(dump, part.numbers);
@@ -164,7 +170,7 @@ class BestReading {
         dumps.push_back(std::move(dump));
       }
     }
-    if (merit(dumps) <= merit(best_.dumps)) return;
+    if (merit(dumps) <= merit(best_.dumps) || (sources == 1 && has_stray_frames)) return;
     if (sources == 1) std::ranges::for_each(dumps, [](ThreadDump& dump) { dump.source.clear(); });
     std::ranges::stable_sort(dumps, {}, &ThreadDump::line);
     best_.dumps = std::move(dumps);
