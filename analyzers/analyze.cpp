@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "analyzers/judge/memory.h"
 #include "analyzers/judge/same_hang.h"
 #include "analyzers/scene/moments.h"
 #include "analyzers/scene/runs.h"
@@ -72,9 +73,7 @@ Analysis analyze_with_heap(const Captures& of_dumps_alone, const Heap& heap) {
   return of_dumps;
 }
 
-Analysis analyze_run(const Series& series, std::span<const std::unique_ptr<Heap>> heaps, const Evidence& evidence,
-                     const Catalogue& catalogue) {
-  const Captures captures{.series = series, .samples = evidence.samples, .catalogue = &catalogue};
+Analysis analyze_moments(const Captures& captures, std::span<const std::unique_ptr<Heap>> heaps) {
   if (heaps.empty()) return analyze_dumps(captures);
   Analysis worst = analyze_with_heap(captures, *heaps.back());
   for (auto heap = heaps.rbegin() + 1; heap != heaps.rend(); ++heap) {
@@ -82,6 +81,15 @@ Analysis analyze_run(const Series& series, std::span<const std::unique_ptr<Heap>
     if (earlier.has_error() && gravity(earlier) < gravity(worst)) worst = std::move(earlier);
   }
   return worst;
+}
+
+Analysis analyze_run(const Series& series, std::span<const std::unique_ptr<Heap>> heaps, const Evidence& evidence,
+                     const Catalogue& catalogue) {
+  Analysis analysis = analyze_moments({.series = series, .samples = evidence.samples, .catalogue = &catalogue}, heaps);
+  std::vector<const Heap*> all_heaps;
+  for (const auto& heap : heaps) all_heaps.push_back(heap.get());
+  analysis.memory = judge_memory({series, all_heaps, evidence.samples}, analysis);
+  return analysis;
 }
 
 Census census_of(const ThreadDump& dump, StackReader& reader) {

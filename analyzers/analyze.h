@@ -20,6 +20,7 @@ struct Census {
 struct Analysis : Judgement {
   const Heap* unused_heap = nullptr;        // It is damaged or of another moment, and does not show this.
   const ThreadDump* clear_again = nullptr;  // The first dump after the hang.
+  std::shared_ptr<const MemoryDiagnosis> memory;
   std::size_t jvms = 1;
   std::vector<Census> timeline;  // In order of time.
 };

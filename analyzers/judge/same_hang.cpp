@@ -24,7 +24,7 @@ void adopt_names(const Judgement& plain, Judgement& judgement) {
           ++(threads == &finding.culprits ? shared[found->second].first : shared[found->second].second);
       }
     }
-    if (shared.empty()) continue;
+    if (shared.empty() || finding.kind == FindingKind::Memory) continue;
     const Finding& same = *std::ranges::max_element(shared, {}, [](const auto& entry) { return entry.second; })->first;
     finding.fingerprint = same.fingerprint;
     append(finding.aliases, same.aliases);

@@ -143,6 +143,14 @@ TEST_CASE("memory: the leaking collection comes first, named by the field that k
   CHECK(links->retained.bytes == 200 * (24 + 120));
 }
 
+TEST_CASE("memory: pages of a temporary file start as zeros and keep what is written") {
+  constexpr std::size_t kCount = 100'000;
+  const std::shared_ptr<void> pages = allocate_file_pages(kCount * sizeof(Node));
+  const std::span nodes(static_cast<Node*>(pages.get()), kCount);
+  nodes.back() = 7;
+  CHECK(std::ranges::count(nodes, Node{0}) == kCount - 1);
+}
+
 TEST_CASE("memory: a long array is read piece by piece") {
   ToyHeap dump;
   std::vector<ObjectId> slots(2 * HeapPart::kLongArray + 5);

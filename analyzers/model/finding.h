@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "analyzers/model/memory.h"
 #include "analyzers/model/verdict.h"
 #include "analyzers/model/wait_graph.h"
 
@@ -47,6 +49,7 @@ struct Finding {
   std::vector<ResourceIndex> roots;      // Those at the cause, on whose edges the finding rests.
   std::vector<Hop> cycle;
   Pile pile;
+  std::shared_ptr<const MemoryDiagnosis> memory;
 
   Gaps doubts;               // Those that the detector knows of, beyond the roots' own.
   std::optional<Gaps> gaps;  // All of them. Set by weigh_certainty alone.

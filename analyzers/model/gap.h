@@ -63,6 +63,15 @@ enum class Gap : std::uint8_t {
   ThreadsMayEnd,
   MayBeByDesign,
 
+  // What is wrong with memory is not fully shown.
+  MemoryNeedsHeap,
+  GrowthUnseen,
+  GrowthMayEnd,
+  RequestedSizeUnknown,
+  OtherPins,
+  NativeLimitUnknown,
+  ErrorIsPast,
+
   // Time is not shown.
   TooBrief,
   SameCallUnconfirmed,

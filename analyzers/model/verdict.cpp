@@ -17,6 +17,7 @@ struct KindTraits {
 constexpr auto kKindTraits = std::to_array<KindTraits>({
     {FindingKind::Deadlock, "deadlock", Verdict::Deadlock},
     {FindingKind::PinnedCarriers, "pinned-carriers", Verdict::Deadlock},
+    {FindingKind::Memory, "memory", Verdict::Memory},
     {FindingKind::Leak, "leak", Verdict::Leak},
     {FindingKind::ThreadLeak, "thread-leak", Verdict::Leak},
     {FindingKind::Spin, "spin", Verdict::Spin},

@@ -14,6 +14,7 @@ enum class Severity : std::uint8_t { Error, Warning };
 enum class FindingKind : std::uint8_t {
   Deadlock,
   PinnedCarriers,
+  Memory,
   Leak,
   ThreadLeak,
   Spin,

@@ -2,6 +2,7 @@
 
 #include "analyzers/analyze.h"
 #include "analyzers/java/per_stack.h"
+#include "analyzers/memory/trouble/diagnosis.h"
 #include "analyzers/scene/runs.h"
 #include "analyzers/summary/recording_heap.h"
 
@@ -98,7 +99,8 @@ std::unique_ptr<FactHeap> summarize_heap(const Evidence& evidence) {
   const RecordingHeap recorder(heap, *facts);
 
   const Series series = sort_into_runs(evidence).back();
-  const Investigation investigation({.series = series, .heap = &recorder, .sieve = &heap});
+  const Judgement judgement = judge({.series = series, .heap = &recorder, .sieve = &heap});
+  const Investigation& investigation = *judgement.investigation;
   if (!investigation.scene.heap_has_locals) facts->edit_source().threads_complete = false;
   keep_cited_objects(investigation, recorder);
   if (const Reach* reach = investigation.ownership.reach.get()) {
@@ -107,6 +109,8 @@ std::unique_ptr<FactHeap> summarize_heap(const Evidence& evidence) {
     keeper.keep_ways_to(ids_in(*facts));
   }
   keep_roots(heap, recorder, *facts);
+  MemoryDiagnosis memory = diagnose_memory({series, std::array{&heap}, evidence.samples}, !judgement.has_error());
+  if (memory.account) facts->set_account(std::move(*memory.account));
   return facts;
 }
 

@@ -7,6 +7,7 @@
 #include "src/output/escape.h"
 #include "src/output/html.h"
 #include "src/reports/diagram.h"
+#include "src/reports/memory_picture.h"
 #include "src/reports/phrases.h"
 #include "src/reports/thread_groups.h"
 
@@ -44,10 +45,13 @@ class HtmlReport {
 
   std::string write() {
     verdict();
+    const bool is_of_memory = report_.verdict == Verdict::Memory;
+    if (report_.memory && is_of_memory) out_ += memory_picture(*report_.memory);
     graph();
     if (!report_.findings.empty()) cause(report_.findings.front(), "h2");
     pools();
     findings();
+    if (report_.memory && !is_of_memory) out_ += memory_picture(*report_.memory);
     timeline();
     threads();
     out_ += element("h2", "Input files") + html_table(inputs_table(document_));
@@ -61,7 +65,10 @@ class HtmlReport {
     std::string_view tone = report_.verdict == Verdict::Healthy ? "healthy" : "warning";
     if (!report_.findings.empty()) tone = to_string(report_.findings.front().severity);
     out_ += element("span", headline(report_.verdict, report_.certainty), fmt::format("badge {}", tone));
-    out_ += element("h1", report_.summary);
+    // That summary is a paragraph.
+    out_ += report_.verdict == Verdict::Memory
+                ? element("h1", report_.findings.front().title) + element("p", report_.summary)
+                : element("h1", report_.summary);
     for (const std::string& symptom : first_lines(document_, report_.symptoms, kHtmlLines, "symptom"))
       out_ += element("p", symptom);
   }

@@ -1,6 +1,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "parsers/heap_json/memory_json.h"
 #include "src/output/json.h"
 #include "src/reports/document.h"
 #include "src/reports/phrases.h"
@@ -26,6 +27,7 @@ class JsonReport {
               {"files", files()},
               {"dumps", each(report_.dumps, &JsonReport::dump)},
               {"heap", heap()},
+              {"memory", memory()},
               {"pools", Json::array()},
               {"resources", Json::array()},
               {"deadlocked", Json::array()},
@@ -108,6 +110,15 @@ class JsonReport {
     if (!report_.heap) return nullptr;
     return {
         {"file", report_.heap->file}, {"format", report_.heap->format}, {"time_ms", or_null(report_.heap->time_ms)}};
+  }
+
+  // The account as heap.json has it, and the owner that a finding names.
+  Json memory() const {
+    if (!report_.memory) return {};
+    Json json = Json::parse(write_memory_json(*report_.memory->account));
+    const std::optional<MemoryTrouble>& trouble = report_.memory->trouble;
+    json["blamed"] = trouble && trouble->owner ? Json::parse(write_memory_json(trouble->owner->keeper)) : Json();
+    return json;
   }
 
   Json resource(const ReportResource& item) const {

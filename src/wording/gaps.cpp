@@ -119,6 +119,21 @@ GapWording wording_of(Gap gap) {  // NOLINT(readability-function-size): a table,
       return {"The threads may be wanted, or may end later.", Capture::Series};
     case Gap::MayBeByDesign:
       return {"The program may be meant to stay up.", Capture::Series};
+    case Gap::MemoryNeedsHeap:
+      return {"Only a whole heap dump, or its heap.json, shows who keeps the memory.", Capture::MemoryHeap};
+    case Gap::GrowthUnseen:
+      return {"One heap shows what is largest, not what grows. Two, some minutes apart, show both.",
+              Capture::MemoryHeap};
+    case Gap::GrowthMayEnd:
+      return {"Growth between heaps may yet end: a cache that is warming up grows too.", Capture::MemoryHeap};
+    case Gap::RequestedSizeUnknown:
+      return {"A heap dump does not record the size that was asked for."};
+    case Gap::OtherPins:
+      return {"Something else may pin the loaders too; only the most direct path is given."};
+    case Gap::NativeLimitUnknown:
+      return {"No dump shows which limit of the system was reached."};
+    case Gap::ErrorIsPast:
+      return {"Only a heap from the moment of the error would show what took the memory."};
     case Gap::TooBrief:
       return {"Only thread dumps over at least 30 s tell a wait that is stuck from one that is slow.", Capture::Series};
     case Gap::SameCallUnconfirmed:
@@ -181,6 +196,8 @@ std::string how_to_get(const Scene& scene, Capture capture) {
     }
     case Capture::LaterHeap:
       return "jmap -dump:format=b,file=another.hprof PID";
+    case Capture::MemoryHeap:
+      return "dumpsleuth capture PID --heap";
     case Capture::LiveHeap:
       return "jmap -dump:live,format=b,file=live.hprof PID";
     case Capture::Cpu:

@@ -13,6 +13,7 @@ enum class Capture : std::uint8_t {
   Heap,
   LaterHeap,
   LiveHeap,
+  MemoryHeap,
   Pools,
   Holders,
   Waits,

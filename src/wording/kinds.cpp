@@ -16,6 +16,7 @@ struct KindWording {
 constexpr auto kKindWordings = std::to_array<KindWording>({
     {FindingKind::Deadlock, "deadlock", describe_cycle},
     {FindingKind::PinnedCarriers, "deadlock of pinned carriers", describe_cycle},
+    {FindingKind::Memory, "shortage of memory", describe_memory},
     {FindingKind::Leak, "leak", describe_leak},
     {FindingKind::ThreadLeak, "leak of threads", describe_thread_leak},
     {FindingKind::Spin, "spin", describe_spin},

@@ -12,6 +12,7 @@ ReportFinding describe(const Narration& story);
 
 // Each fills in the words of one family of findings, and is named in the list in kinds.cpp.
 void describe_cycle(const Narration& story, ReportFinding& finding);
+void describe_memory(const Narration& story, ReportFinding& finding);
 void describe_leak(const Narration& story, ReportFinding& finding);
 void describe_thread_leak(const Narration& story, ReportFinding& finding);
 void describe_spin(const Narration& story, ReportFinding& finding);

@@ -9,6 +9,7 @@
 #include "analyzers/model/words_of.h"
 #include "analyzers/scene/change.h"
 #include "src/wording/kinds.h"
+#include "src/wording/memory_owner.h"
 #include "src/wording/overview.h"
 
 namespace dumpsleuth {
@@ -148,6 +149,10 @@ Report word_report(const Evidence& evidence, const Analysis& analysis) {
   for (const Finding& finding : analysis.findings)
     report.findings.push_back(describe({scene, analysis.graph(), finding}));
   report.summary = report.findings.empty() ? summary_without_findings(analysis) : report.findings.front().summary;
+  if (analysis.memory && analysis.memory->account) {
+    report.memory = analysis.memory;
+    if (!report.memory->trouble) report.notes.push_back(memory_note(*report.memory->account));
+  }
   add_threads(scene, analysis.graph(), report);
   add_resources(scene, analysis.graph(), report);
   for (const Census& census : analysis.timeline)

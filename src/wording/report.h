@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analyzers/model/memory.h"
 #include "analyzers/model/pool.h"
 #include "analyzers/model/verdict.h"
 #include "analyzers/model/wait_graph.h"
@@ -122,7 +123,8 @@ struct Report {
   std::vector<ReportResource> resources;
   std::vector<DumpSummary> dumps;  // In order of time.
   std::optional<HeapSource> heap;
-  std::vector<std::string> notes;  // What was lost, unread or left out.
+  std::shared_ptr<const MemoryDiagnosis> memory;  // Null unless a heap was searched for its owners.
+  std::vector<std::string> notes;                 // What was lost, unread or left out.
 };
 
 struct Analysis;

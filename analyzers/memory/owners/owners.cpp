@@ -246,7 +246,7 @@ class OwnerSearch {
       if (stated * 2 >= owner.entries) owner.entries = stated;
     }
     owner.use = use_of(naming.trail, naming.keeper_step, owner.entries > owner.containers);
-    owner.limit = limit_of(crowds_.tree().heap(), std::span(naming.trail).subspan(naming.keeper_step), owner.entries);
+    owner.limit = limit_of(crowds_.tree(), std::span(naming.trail).subspan(naming.keeper_step), owner.entries);
 
     const bool is_threads_own =
         owner.keeper.kind == Keeper::Kind::Local || owner.keeper.kind == Keeper::Kind::ThreadLocal;

@@ -14,6 +14,37 @@ struct UseSign {
   RE2 pattern;  // Of "class.field:class of the value".
 };
 
+// The positive numbers in fields with a name such as maxSize, MAX_ENTRIES or capacity.
+std::vector<std::pair<std::string_view, std::uint64_t>> settings_of(const JavaObject& object) {
+  static const RE2 names(
+      "(?i)(\\w*_)?(max(imum)?_?(size|elements|entries|capacity|items|weight|activeSessions)?|capacity|limit)");
+  std::vector<std::pair<std::string_view, std::uint64_t>> settings;
+  const ObjectDetails details = object.heap().contents()->details(object.id(), 0).value_or(ObjectDetails());
+  for (const Member& member : details.members) {
+    if (!RE2::FullMatch(member.name, names)) continue;
+    const std::int64_t value = JavaObject(object.heap(), member.value).integer().value_or(0);
+    if (value > 0 && value != INT32_MAX && value < INT64_MAX / 2) settings.emplace_back(member.name, value);
+  }
+  return settings;
+}
+
+std::optional<std::uint64_t> containers_limit(const JavaObject& container, std::uint64_t entries) {
+  static const RE2 bounded("(Blocking|Cache|Store)[^.]*$");
+  for (const auto& [name, value] : settings_of(container)) {
+    // Caffeine's and Guava's may be a weight, and they evict a little late.
+    if (name == "maximum" || name == "maxWeight") return value;
+    // Elsewhere a capacity is only the present size.
+    if (value >= entries && (name.starts_with("max") || RE2::PartialMatch(container.class_name(), bounded)))
+      return value;
+  }
+  if (container.is_a("java.util.concurrent.ArrayBlockingQueue")) {
+    return container.heap().contents()->details(container["items"].id(), 0).value_or(ObjectDetails()).length;
+  }
+  // An LRU cache, whose limit is in its code.
+  const bool is_lru = container["accessOrder"].integer() == 1 && container.class_name() != "java.util.LinkedHashMap";
+  return is_lru ? std::optional(0) : std::nullopt;
+}
+
 }  // namespace
 
 Use use_of(std::span<const TrailStep> trail, std::size_t keeper_step, bool has_many_entries) {
@@ -35,30 +66,25 @@ Use use_of(std::span<const TrailStep> trail, std::size_t keeper_step, bool has_m
   return Use::Collection;
 }
 
-std::optional<std::uint64_t> limit_of(const Heap& heap, std::span<const TrailStep> trail, std::uint64_t entries) {
-  static const RE2 bounded("(Blocking|Cache|Store)[^.]*$");
+std::optional<std::uint64_t> limit_of(const KeeperTree& tree, std::span<const TrailStep> trail, std::uint64_t entries) {
+  const Heap& heap = tree.heap();
   // The last step is an entry.
   for (const TrailStep& step : trail.first(trail.size() - 1)) {
-    const JavaObject object(heap, step.object);
-    const auto setting = [&](std::string_view field) {
-      const std::int64_t value = object[field].integer().value_or(0);
-      return value > 0 && value != INT32_MAX && value < INT64_MAX / 2 ? value : 0;
-    };
-    // Caffeine's and Guava's, which may be a weight. They evict a little late.
-    for (const std::string_view field : {"maximum", "maxWeight"}) {
-      if (setting(field) > 0) return setting(field);
+    if (const auto limit = containers_limit({heap, step.object}, entries)) return limit;
+  }
+  // A weak map drops such an entry at its next use. A thread-local's map may never.
+  const JavaObject entry(heap, trail.back().object);
+  const bool has_dead_key =
+      entry.is_a("java.lang.ref.WeakReference") && !tree.is_strongly_reachable(entry["referent"].id());
+  if (has_dead_key && !entry.class_name().starts_with("java.lang.ThreadLocal")) return 0;
+
+  // The keeper's own settings may be of anything, unless the pile has just that size.
+  const ObjectId keeper = trail.front().from;
+  const HeapClass* type = heap.class_of(keeper);
+  for (const ObjectId holder : {keeper, type != nullptr ? type->id : 0}) {
+    for (const auto& [name, value] : settings_of({heap, holder})) {
+      if (value >= entries && value - entries <= value / 100) return value;
     }
-    for (const std::string_view field : {"maximumSize", "maxSize", "maxEntries", "maxActiveSessions", "capacity"}) {
-      // Elsewhere a capacity is only the present size.
-      const bool is_bound = field != "capacity" || RE2::PartialMatch(step.class_name(), bounded);
-      if (is_bound && setting(field) > 0 && static_cast<std::uint64_t>(setting(field)) >= entries)
-        return setting(field);
-    }
-    if (object.is_a("java.util.concurrent.ArrayBlockingQueue")) {
-      return heap.contents()->details(object["items"].id(), 0).value_or(ObjectDetails()).length;
-    }
-    // An LRU cache, whose limit is in its code.
-    if (object["accessOrder"].integer() == 1 && object.class_name() != "java.util.LinkedHashMap") return 0;
   }
   return std::nullopt;
 }

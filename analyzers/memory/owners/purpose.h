@@ -12,6 +12,6 @@ namespace dumpsleuth {
 MemoryOwner::Use use_of(std::span<const TrailStep> trail, std::size_t keeper_step, bool has_many_entries);
 
 // The size at which one of these objects evicts or refuses entries; 0 when it evicts and does not say when.
-std::optional<std::uint64_t> limit_of(const Heap& heap, std::span<const TrailStep> trail, std::uint64_t entries);
+std::optional<std::uint64_t> limit_of(const KeeperTree& tree, std::span<const TrailStep> trail, std::uint64_t entries);
 
 }  // namespace dumpsleuth

@@ -232,12 +232,12 @@ class HeapJudge {
   bool large_allocation() {
     constexpr std::uint64_t kTakesPagesOfItsOwn = 256 << 10;
     if (thrower() == nullptr || !thrower()->has_thrown || !has_room()) return false;
+    const bool is_in_library = thrower()->thread.own_frame != 1;  // Frame 0 is the error's constructor.
     for (const MemoryOwner& owner : account_.owners) {
       const double share = *fill() * part_of(owner.bytes, account_.live_bytes);
       // Growing a list or a buffer takes a multiple of its size, and large arrays leave much of their regions unused.
-      if (share >= 0.1 && is_throwers(owner) && owner.entries <= owner.containers) return false;
-      if (share >= 0.25 && (is_throwers(owner) || owner.bytes / (owner.entries + 1) >= kTakesPagesOfItsOwn))
-        return false;
+      if (share >= 0.1 && is_throwers(owner) && is_in_library) return false;
+      if (share >= 0.25 && owner.bytes / (owner.entries + 1) >= kTakesPagesOfItsOwn) return false;
     }
     trouble_.culprits = {thrower()->thread};
     return conclude(Trouble::LargeAllocation, true);

@@ -56,13 +56,15 @@ class Check:
     def threads_alone(self) -> Iterator[str]:
         return dishonesty(self._analyze(*thread_dumps(self.capture)), self.truth)
 
-    def retained(self) -> Iterator[str]:
-        report = json.loads(self._run("heap", "retained", "--format", "json", self.capture / HEAP))
-        first = report["accumulations"][0]
-        named = (first["object"]["class"], first["path"]["steps"][-1]["via"])
-        true = (self.truth["retainer_class"], f"static {self.truth['retainer']}")
-        if named != true:
-            yield f"names {named} first, should name {true}"
+    def owner(self) -> Iterator[str]:
+        summary = self.capture / "owner.heap.json"
+        self._run("extract", self.capture / HEAP, "-o", summary)
+        self._refuse_secrets(summary.read_bytes(), "heap.json")
+        reports = [self._analyze(heap) for heap in (self.capture / HEAP, summary)]
+        summary.unlink()
+        for report in reports:
+            if report["verdict"] != "memory" or self.truth["owner"] not in report["findings"][0]["title"]:
+                yield f"says '{report['summary']}', should name {self.truth['owner']}"
 
 
 def disagreements(binary: Path, capture: Path) -> list[str]:
@@ -73,8 +75,8 @@ def disagreements(binary: Path, capture: Path) -> list[str]:
         "hprof alone": check.hprof_alone,
         "threads alone": check.threads_alone,
     }
-    if "retainer" in check.truth:
-        cases = {"heap retained": check.retained}
+    if "owner" in check.truth:
+        cases = {"hprof, and heap.json": check.owner}
     found: list[str] = []
     for label, case in cases.items():
         try:

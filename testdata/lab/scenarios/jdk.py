@@ -5,7 +5,6 @@ from typing import Any
 from harness.scenario import Scenario
 
 TWO_CARRIERS = ["-Djdk.virtualThreadScheduler.parallelism=2"]
-DUMP_WHEN_FULL = ["-Xmx32m", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath=heap.hprof"]
 
 
 def office(name: str, main: str, settings: dict[str, str] | None = None, **options: Any) -> Scenario:
@@ -41,5 +40,4 @@ SCENARIOS = [
     office("pinned-carriers", "PinnedCarriers", jdk=21, jvm_options=TWO_CARRIERS, virtual_threads=True),
     office("idle", "IdleWorkers", jdk=25),
     office("idle-8", "IdleWorkers", jdk=8, gc="Parallel"),
-    office("out-of-memory", "MemoryLeak", jvm_options=DUMP_WHEN_FULL),
 ]

@@ -83,10 +83,9 @@ public final class Truth {
     return this;
   }
 
-  /** The static field of the collection that fills the heap, and the collection's class. */
-  public Truth retainer(String field, Class<?> type) {
-    json.put("retainer", field);
-    json.put("retainer_class", type.getName());
+  /** The field or the method that is to answer for the memory, as Class.member. */
+  public Truth owner(String member) {
+    json.put("owner", member);
     return this;
   }
 
