@@ -121,5 +121,30 @@ TEST_CASE("reduction proves nothing from a doubt, a guess or a contested loan") 
   CHECK(is_stuck(Trust::Guesses));
 }
 
+TEST_CASE("what frees a resource apart from its holders counts only under the right assumption") {
+  WaitGraph graph{.waits = std::vector<std::vector<Wait>>(1)};
+  graph.add_wait(0, {graph.add({.holds = {{0, Basis::Read}}})});
+  Resource& resource = graph.resources[0];
+  const auto is_stuck = [&](const Assumptions& assumptions) -> bool { return reduce(graph, assumptions).threads[0]; };
+
+  SECTION("room") {
+    resource.may_free = true;
+    CHECK_FALSE(is_stuck({.stranded_stay = true}));
+    resource.is_stranded = true;
+    CHECK_FALSE(is_stuck({}));
+    CHECK(is_stuck({.stranded_stay = true}));
+  }
+  SECTION("an evictor") {
+    resource.frees_in_time = true;
+    CHECK_FALSE(is_stuck({}));
+    CHECK(is_stuck({.timeouts_fire = false}));
+  }
+  SECTION("a guess that others were left out") {
+    resource.gaps = {Gap::RestsOnGuess};
+    CHECK_FALSE(is_stuck({.trust = Trust::Evidence}));
+    CHECK(is_stuck({.trust = Trust::Guesses}));
+  }
+}
+
 }  // namespace
 }  // namespace dumpsleuth

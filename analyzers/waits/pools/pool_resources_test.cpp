@@ -43,5 +43,123 @@ TEST_CASE("unknown referrers are not absent ones") {
   CHECK(has_gap(jvm, Gap::LoanUntraced));
 }
 
+TEST_CASE("a loan is lost only where the heap shows every thread's locals") {
+  const StagedJvm jvm = with_full_pool(borrower());
+  const auto is_held_back_by = [](const StagedJvm& near_miss, Gap gap) {
+    return !outcome(near_miss).starts_with("leak") && has_gap(near_miss, gap);
+  };
+  CHECK(is_held_back_by(jvm.with_heap(drop_locals), Gap::HeapWithoutLocals));
+  CHECK(is_held_back_by(jvm.with_heap(list_some_threads), Gap::LoanHoldersUnknown));
+  CHECK(
+      is_held_back_by(with_full_pool(borrower(),
+                                     "static java.lang.VirtualThread PARKED=4;"
+                                     "hidden java.lang.VirtualThread state=4 carrierThread=null runContinuation=null"),
+                      Gap::VirtualLocalsHidden));
+}
+
+TEST_CASE("a loan that seems lost may be in a thread's registers") {
+  const auto lent_at = [](std::int64_t ms_before_heap) {
+    return with_full_pool(borrower(),
+                          fmt::format("connection-record lastBorrowTime={}", 1'800'000'001'000 - ms_before_heap));
+  };
+  CHECK(has_gap(lent_at(5), Gap::LoanJustMade));
+  CHECK(outcome(lent_at(60'000)) == "leak proven []");
+  const Actor nested("web", kBorrows, "shop.Orders.place:30 shop.Bundle.each shop.Orders.place:35", kInRequest);
+  CHECK(has_gap(with_full_pool(nested), Gap::LoanMayBeInRegisters));
+}
+
+TEST_CASE("a loan behind an object that a queued task has too is no proof") {
+  const StagedJvm jvm = with_full_pool(borrower("connection") + auditor(),
+                                       executor_of({"audit"}, {"task"}) + "task shop.Task open=connection");
+  CHECK(outcome(jvm) == "deadlock error [web]");
+  CHECK(has_gap(jvm, Gap::LoanBehindSharedObject));
+}
+
+TEST_CASE("a search that gives up calls no loan lost") {
+  constexpr int kWidth = 100'000;
+  const StagedJvm jvm = with_full_pool(borrower("journal") + many(400, auditor()), "journal java.lang.Object[] filler")
+                            .with_heap(forget_referrers)
+                            .with_heap([](FactHeap& heap) {
+                              for (const auto& [id, facts] : heap.objects()) {
+                                if (facts.type != nullptr && facts.type->name == "java.lang.Object[]") {
+                                  heap.object(id).elements.resize(kWidth, facts.elements.front());
+                                }
+                              }
+                            });
+  CHECK_FALSE(outcome(jvm).starts_with("leak"));
+  CHECK(has_gap(jvm, Gap::SearchCutShort));
+}
+
+TEST_CASE("a pool that is not fully known says what it lacks") {
+  const StagedJvm jvm(borrower("connection"));
+  CHECK(has_gap(jvm, Gap::PoolNeedsHeap));
+  CHECK(has_gap(jvm.heap(), Gap::PoolLayoutUnknown));
+  CHECK(has_gap(jvm.heap().with_heap(list_some_threads), Gap::PoolNotInHeapEvidence));
+  CHECK(has_gap(with_full_pool(borrower("connection"), "pool maxTotal=?"), Gap::PoolFiguresMissing));
+}
+
+TEST_CASE("loans that are only inferred must add up") {
+  const std::string inferred =
+      "connection-record state=?; pool-map baseCount=1; first shop.Entry key=pool value=connection;";
+  CHECK(outcome(with_full_pool(borrower("connection"), inferred)) == "deadlock proven [web]");
+  CHECK(has_gap(with_full_pool(borrower("connection,other"), inferred + "second shop.Entry key=pool value=other"),
+                Gap::LoansMiscounted));
+}
+
+TEST_CASE("a pool that takes its loans back is not deadlocked for good") {
+  const std::string evicts = "pool abandonedConfig=config evictor=evictor; config removeAbandonedOnMaintenance=";
+  CHECK(outcome(with_full_pool(borrower("connection"), evicts + "0")) == "deadlock proven [web]");
+  CHECK(outcome(with_full_pool(borrower("connection"), evicts + "1")) == "timed-deadlock proven [web]");
+}
+
+TEST_CASE("a lost loan is a leak while the pool still has room") {
+  CHECK(outcome(StagedJvm(auditor()).heap(pool_lending({"connection"}, 8))) == "leak proven []");
+  CHECK(outcome(StagedJvm(auditor("connection")).heap(pool_lending({"connection"}, 8))) == "healthy");
+  CHECK(outcome(StagedJvm(auditor()).heap(pool_lending({"connection"}, 8) + "static shop.Db SHARED=connection")) ==
+        "healthy");
+}
+
+TEST_CASE("waiters of a pool that has room have missed their wake-up, if two captures show them") {
+  const std::string empty = pool_lending({}, 2);
+  CHECK(outcome(StagedJvm(borrower()).heap(empty)) == "lost-wakeup proven [web]");
+  CHECK(has_gap(StagedJvm().heap_at(0, borrower(), empty), Gap::BetweenSteps));
+  CHECK(has_gap(StagedJvm(borrower().timed()).heap(empty), Gap::BetweenSteps));
+  const Actor holder("other", kReadsWithTimeout, "shop.Orders.place:35(connection)", kInRequest);
+  CHECK(has_gap(StagedJvm(borrower() + holder).heap(pool_lending({"connection"}, 2)), Gap::HolderMayReturn));
+}
+
+TEST_CASE("a pool that is filled in the background may be between two attempts") {
+  const Actor waiter("web", parked("com.zaxxer.hikari.util.ConcurrentBag.borrow(pool)", kConditionClass),
+                     "shop.Orders.place", kInRequest);
+  const StagedJvm jvm = StagedJvm(waiter).heap(
+      "pool com.zaxxer.hikari.pool.HikariPool connectionBag=bag poolState=0 config=config connectionTimeout=30000;"
+      "bag sharedList=entries closed=0; entries java.lang.Object[]; config maxPoolSize=2");
+  CHECK(outcome(jvm) == "stuck-creation error []");
+  CHECK(has_gap(jvm, Gap::BetweenSteps));
+}
+
+TEST_CASE("a connection that is slow to open is an error once it lasts or several wait") {
+  const Actor creator("opener", kReadsSocket,
+                      "org.apache.commons.pool2.impl.GenericObjectPool.create shop.Orders.place", kInRequest);
+  CHECK(outcome(StagedJvm(creator + borrower())) == "stuck-creation warning [opener]");
+  CHECK(outcome(StagedJvm(creator + many(3, borrower()))) == "stuck-creation error [opener]");
+  CHECK(outcome(StagedJvm(creator + borrower()).again(2)) == "stuck-creation error [opener]");
+  CHECK(has_gap(StagedJvm(creator + borrower()), Gap::PeerMayAnswer));
+}
+
+TEST_CASE("without a heap, a leak is no default and a holder is only guessed") {
+  CHECK(outcome(StagedJvm(many(3, borrower()))) == "unexplained-wait error []");
+  const StagedJvm busy(many(3, borrower()) + Actor("other", kRuns, "shop.Orders.place:35", kInRequest));
+  CHECK(outcome(busy) == "saturation warning [other]");
+  CHECK(has_gap(busy, Gap::RestsOnGuess));
+}
+
+TEST_CASE("under load a full pool and its queue are no hang") {
+  const Actor holder("web-99", kReadsSocket, "shop.Orders.place:35", kInRequest);
+  const StagedJvm jvm(many(30, borrower()) + holder);
+  CHECK(outcome(jvm) == "saturation warning [web-*]");
+  CHECK(outcome(StagedJvm(borrower() + holder).again(5)) == "stuck-holders error [web-*]");
+}
+
 }  // namespace
 }  // namespace dumpsleuth::testing

@@ -1,0 +1,70 @@
+#include "testing/catch.h"
+#include "testing/outcome.h"
+
+// When finding nothing is health.
+namespace dumpsleuth::testing {
+namespace {
+
+Actor idle_worker() { return {"worker", kAwaitsTask, "", kInExecutor}; }
+
+Unseen unseen_in(const StagedJvm& jvm) {
+  const Judged judged(jvm);
+  CHECK((judged.analysis.verdict == Verdict::Healthy) == (judged.analysis.unseen == Unseen::Nothing));
+  return judged.analysis.unseen;
+}
+
+TEST_CASE("threads that the evidence may lack rule out health") {
+  const StagedJvm jvm(idle_worker());
+  CHECK(unseen_in(jvm) == Unseen::Nothing);
+  CHECK(unseen_in(jvm.with_dumps(cut_dump)) == Unseen::LostEvidence);
+  CHECK(unseen_in(jvm.with_dumps([](ThreadDump& dump) { dump.lost_lines = 1; })) == Unseen::LostEvidence);
+  CHECK(unseen_in(jvm.with_dumps(select_threads)) == Unseen::SomeThreads);
+  CHECK(unseen_in(jvm.with_dumps(cut_dump).heap()) == Unseen::Nothing);
+  const StagedJvm heap_alone = StagedJvm().heap_at(0, idle_worker());
+  CHECK(unseen_in(heap_alone.with_heap(list_some_threads)) == Unseen::NoThreads);
+  CHECK(unseen_in(heap_alone.with_heap(damage_heap)) == Unseen::LostEvidence);
+}
+
+TEST_CASE("a jstack of a JVM with virtual threads does not show health") {
+  const StagedJvm jvm(idle_worker().named("VirtualThread-unparker"));
+  CHECK(unseen_in(jvm) == Unseen::VirtualThreads);
+  CHECK(unseen_in(jvm.heap()) == Unseen::Nothing);
+}
+
+TEST_CASE("a heap does not show whether an initialiser runs or waits") {
+  const Actor initialiser("loader", kRuns, "shop.Prices.<clinit>");
+  CHECK(unseen_in(StagedJvm().heap_at(0, initialiser)) == Unseen::ClassInitialisation);
+  CHECK(unseen_in(StagedJvm(initialiser)) == Unseen::Nothing);
+}
+
+TEST_CASE("a JVM that stopped answering is not healthy") {
+  Evidence evidence = StagedJvm(idle_worker()).evidence();
+  evidence.samples.push_back({.jvm_did_not_answer = true});
+  CHECK(outcome(analyze(evidence)) == "inconclusive");
+}
+
+TEST_CASE("health is proven by a whole dump and a whole heap in which every thread rests or has moved") {
+  const StagedJvm jvm(idle_worker());
+  CHECK(outcome(jvm.heap()) == "healthy proven");
+  CHECK(outcome(jvm) == "healthy");
+  CHECK(outcome(jvm.heap().with_heap(list_some_threads)) == "healthy");
+  CHECK(outcome(jvm.with_dumps(select_threads).heap()) == "healthy");
+  const Actor busy("worker", kRuns, "shop.Job.step", kInExecutor);
+  CHECK(outcome(StagedJvm(busy).heap()) == "healthy");
+  CHECK(outcome(jvm.then(10, busy).heap()) == "healthy proven");
+  CHECK(outcome(jvm.heap_at(10, busy)) == "healthy proven");
+}
+
+TEST_CASE("the same bug on several locks is one finding, and a cause comes before a suspect") {
+  Cast cast = Actor("lone", kReadsSocket, "shop.Mail.send");
+  for (const std::string pair : {"1", "2"}) {
+    cast = cast + Actor("a" + pair, kEntersMonitor, "shop.Stock.move").on("left" + pair).holds("right" + pair) +
+           Actor("b" + pair, kEntersMonitor, "shop.Stock.move").on("right" + pair).holds("left" + pair);
+  }
+  const Judged judged{StagedJvm(cast)};
+  CHECK(outcome(judged.analysis) == "deadlock proven [a* b*]");
+  CHECK(judged.analysis.findings.size() == 2);
+}
+
+}  // namespace
+}  // namespace dumpsleuth::testing
