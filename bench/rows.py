@@ -16,6 +16,7 @@ from peers import HPROF_ANALYZER, HPROF_SLURP, JSTALL, TDSCOPE
 from session import Session
 
 CATALOG = "com.example.shop.Catalog"
+RETAINED_FORMS: tuple[tuple[str, ...], ...] = ((), ("--by", "owner"))
 
 
 def _against_slurp(session: Session, incident: Incident, target: float) -> None:
@@ -158,13 +159,23 @@ def heap(session: Session) -> None:
 
 
 def retained(session: Session) -> None:
-    """heap retained on a 1 GB hprof"""
+    """heap retained, and the search for owners that the verdict on memory makes, on a 1 GB hprof"""
     dump = inputs.deadlock().heap
-    ours = session.ours("heap", "retained", dump)
-    _mentions(session, ours, CATALOG)
-    if analyzer := session.peer(HPROF_ANALYZER, dump, session.scratch / "report.json"):
-        session.faster(ours, 4, HPROF_ANALYZER.name, analyzer)
-        session.memory(ours, 1, f"{HPROF_ANALYZER.name}'s", analyzer.private_bytes)
+    analyzer = session.peer(HPROF_ANALYZER, dump, session.scratch / "report.json")
+    for options in RETAINED_FORMS:
+        ours = session.ours("heap", "retained", *options, dump)
+        _mentions(session, ours, "Catalog")
+        session.faster(ours, 20, HPROF_ANALYZER.name, analyzer)
+        session.memory(ours, 0.35, "the file", dump.stat().st_size)
+
+
+def spill(session: Session) -> None:
+    """The same on a 10 GB hprof against the 1 GB one, then with private memory capped at 15% of its size"""
+    dump = inputs.huge().heap
+    for options in RETAINED_FORMS:
+        command = ("heap", "retained", *options)
+        session.scales(session.ours(*command, dump), session.ours(*command, inputs.deadlock().heap))
+        _mentions(session, session.ours(*command, dump, data_limit=dump.stat().st_size * 15 // 100), "Catalog")
 
 
 def commands(session: Session) -> None:
@@ -194,6 +205,6 @@ ROWS: dict[str, Callable[[Session], None]] = {
     for row in (
         *(proof, extract, leak, jdk8, zgc, gzip, blocks, huge),
         *(reference, log, virtual, pools, batch, capture),
-        *(heap, retained, commands),
+        *(heap, retained, spill, commands),
     )
 }

@@ -91,13 +91,21 @@ void ask_about_class(const Heap& heap, const HeapClass& type) {
   const std::vector<ObjectId> objects = objects_or_classes(target);
   print_answer(InspectionAnswer{target, inspect(heap, target, {.depth = 2, .most = kRows})});
   print_answer(ReferrersAnswer{target, find_referrers(heap, objects, kRows)});
-  print_answer(PathsAnswer{shortest_paths(ObjectGraph(heap), objects, kRows)});
+  print_answer(
+      PathsAnswer{shortest_paths(ObjectGraph(heap), objects, kRows), merge_paths(heap, target.classes, kRows)});
+  print_answer(find_retention(heap, target, kRows));
 }
 
 void run_heap_commands(const Heap& heap, std::size_t choice) {
   const std::vector<HistogramRow> rows = histogram_of(heap, heap.contents()->class_totals());
   print_answer(HistogramAnswer{.rows = rows, .shown = std::min(rows.size(), kRows)});
-  unless_refused([&] { print_answer(find_retention(heap, kRows)); });
+  unless_refused([&] {
+    // One of them for each input, since each takes several passes.
+    if (choice % 4 == 0) return print_answer(find_retention_by_loader(heap, kRows));
+    if (choice % 4 == 1) return print_answer(find_retention_by_thread(heap, kRows));
+    if (choice % 4 == 2 && heap.contents()->is_whole_heap()) return print_answer(find_waste(heap, kRows));
+    print_answer(find_retention(heap, kRows));
+  });
   if (!heap.classes().empty()) ask_about_class(heap, *heap.classes()[choice % heap.classes().size()]);
 }
 

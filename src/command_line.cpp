@@ -305,7 +305,7 @@ void declare_heap(CommandLine& line) {
               {"loader", Grouping::Loader},
               {"thread", Grouping::Thread}});
   retained.app
-      .add_option("--compare", retained.options.later_file,
+      .add_option("--compare", retained.options.other_file,
                   "Another heap of the same program: list the owners that grew")
       ->type_name("HEAP");
   with_heap_options(line.add(heap, "waste", "Find duplicate strings and arrays, and empty or oversized collections",

@@ -24,7 +24,7 @@ struct Keeper {
   std::string class_name;
   std::string member;
 
-  auto operator<=>(const Keeper&) const = default;
+  auto operator<=>(const Keeper&) const = default;  // NOLINT(modernize-use-nullptr): the compiler's own 0.
 };
 
 struct ClassShare {

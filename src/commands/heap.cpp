@@ -24,9 +24,15 @@ std::size_t limit_of(const HeapOptions& options, std::size_t by_default) {
   return limit != 0 ? limit : kAllRows;
 }
 
+bool wants_owners(const HeapOptions& options) {
+  return options.grouping == Grouping::Owner || !options.other_file.empty();
+}
+
 // Keeps a heap open, and gathers what its reader should know of it.
 class OpenHeaps {
  public:
+  explicit OpenHeaps(const HeapOptions& options) : wants_owners_(wants_owners(options)) {}
+
   const Heap& open(const std::string& path) {
     const Evidence& evidence = evidence_.emplace_back(open_evidence({path}, progress_bar()));
     if (!evidence.latest_heap()) throw InputError(path, "is a thread dump; this command needs an hprof or a heap.json");
@@ -35,7 +41,7 @@ class OpenHeaps {
     for (const std::string& loss : heap.source().losses) {
       about_.notes.push_back(fmt::format("{}: {} What it lacks is not counted.", heap.source().file, loss));
     }
-    if (!heap.contents()->is_whole_heap()) {
+    if (!heap.contents()->is_whole_heap() && !wants_owners_) {
       about_.has_sizes = false;
       about_.notes.push_back(fmt::format("{} is a summary: it has only some objects and fields, and no sizes.", path));
     }
@@ -55,6 +61,7 @@ class OpenHeaps {
   const AboutHeap& about() const { return about_; }
 
  private:
+  bool wants_owners_;  // Those a summary has for the whole heap.
   std::vector<Evidence> evidence_;
   AboutHeap about_;
 };
@@ -62,8 +69,8 @@ class OpenHeaps {
 // `ask` gets the heap that is named first, and may open another.
 template <typename Ask>
 int answer(const HeapOptions& options, Ask ask) {
-  const Output output(options.output, {options.file, options.later_file});
-  OpenHeaps heaps;
+  const Output output(options.output, {options.file, options.later_file, options.other_file});
+  OpenHeaps heaps(options);
   const auto result = ask(heaps.open(options.file), heaps);
   output.write(options.format == HeapFormat::Json ? heap_answer_json(result, heaps.about())
                                                   : heap_answer_text(result, heaps.about(), output.style()));
@@ -138,15 +145,15 @@ int run_heap_path(const HeapOptions& options) {
 
 int run_heap_retained(const HeapOptions& options) {
   const std::size_t most = limit_of(options, 10);
-  const bool compares = !options.later_file.empty();
+  const bool compares = !options.other_file.empty();
   if (!options.target.empty() && (compares || options.grouping != Grouping::Object)) {
     throw std::runtime_error("a TARGET goes with neither --by nor --compare");
   }
   if (compares && options.grouping > Grouping::Owner)
     throw std::runtime_error("--compare lists owners; leave out --by");
-  if (compares || options.grouping == Grouping::Owner) {
+  if (wants_owners(options)) {
     return answer(options, [&](const Heap& heap, OpenHeaps& heaps) {
-      return list_owners(heap, compares ? &heaps.open(options.later_file) : nullptr, most);
+      return list_owners(heap, compares ? &heaps.open(options.other_file) : nullptr, most);
     });
   }
   return answer(options, [&](const Heap& heap, OpenHeaps& heaps) {

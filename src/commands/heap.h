@@ -12,7 +12,8 @@ enum class Grouping : std::uint8_t { Object, Owner, Loader, Thread };
 // The options of all the `heap` commands, each of which declares those that it uses.
 struct HeapOptions {
   std::string file;
-  std::string later_file;  // For `histogram` and `retained` to compare with.
+  std::string later_file;  // For `histogram` to compare with.
+  std::string other_file;  // For `retained` to compare with.
   std::string filter;
   std::string target;
   std::optional<std::size_t> limit;  // 0 is none. The default depends on the command.

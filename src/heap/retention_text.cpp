@@ -115,8 +115,7 @@ std::string heap_answer_text(const Retention& answer, const AboutHeap& about, co
 }
 
 std::string heap_answer_text(const OwnersAnswer& answer, const AboutHeap& about, const Style& style) {
-  const AboutHeap with_sizes{.notes = about.notes};
-  HeapPage page(with_sizes, style);
+  HeapPage page(about, style);
   const MemoryAccount& account = answer.account;
   std::string title = "Strongly reachable: " + page.amount(account.live_objects, account.live_bytes);
   if (answer.earlier) title += ", from " + page.amount(answer.earlier->live_objects, answer.earlier->live_bytes);

@@ -80,7 +80,8 @@ void Namer::name_local(Naming& naming, std::size_t step) const {
   naming.keeper = {Keeper::Kind::Local};
   naming.frame = {local.thread};
   for (const HeapThread& thread : heap_.threads()) {
-    if (thread.object != local.thread || local.frame == nullptr) continue;
+    const auto is_locals = [&](const Frame& frame) { return &frame == local.frame; };
+    if (thread.object != local.thread || std::ranges::none_of(thread.stack, is_locals)) continue;
     const int holding = static_cast<int>(local.frame - thread.stack.data());
     naming.frame->frame = std::max(own_frame(thread.stack, holding), holding);
     const Frame& frame = thread.stack[naming.frame->frame];
