@@ -300,10 +300,10 @@ void declare_heap(CommandLine& line) {
   retained.app.add_option("TARGET", retained.options.target, "An address, a class or a thread to look inside")
       ->type_name("");
   add_choice(retained.app, "--by", retained.options.grouping, "What to list",
-             {{"object", Grouping::Object},
-              {"owner", Grouping::Owner},
-              {"loader", Grouping::Loader},
-              {"thread", Grouping::Thread}});
+             {{"object", Grouping::ByObject},
+              {"owner", Grouping::ByOwner},
+              {"loader", Grouping::ByLoader},
+              {"thread", Grouping::ByThread}});
   retained.app
       .add_option("--compare", retained.options.other_file,
                   "Another heap of the same program: list the owners that grew")

@@ -25,7 +25,7 @@ std::size_t limit_of(const HeapOptions& options, std::size_t by_default) {
 }
 
 bool wants_owners(const HeapOptions& options) {
-  return options.grouping == Grouping::Owner || !options.other_file.empty();
+  return options.grouping == Grouping::ByOwner || !options.other_file.empty();
 }
 
 // Keeps a heap open, and gathers what its reader should know of it.
@@ -146,10 +146,10 @@ int run_heap_path(const HeapOptions& options) {
 int run_heap_retained(const HeapOptions& options) {
   const std::size_t most = limit_of(options, 10);
   const bool compares = !options.other_file.empty();
-  if (!options.target.empty() && (compares || options.grouping != Grouping::Object)) {
+  if (!options.target.empty() && (compares || options.grouping != Grouping::ByObject)) {
     throw std::runtime_error("a TARGET goes with neither --by nor --compare");
   }
-  if (compares && options.grouping > Grouping::Owner)
+  if (compares && options.grouping > Grouping::ByOwner)
     throw std::runtime_error("--compare lists owners; leave out --by");
   if (wants_owners(options)) {
     return answer(options, [&](const Heap& heap, OpenHeaps& heaps) {
@@ -157,8 +157,8 @@ int run_heap_retained(const HeapOptions& options) {
     });
   }
   return answer(options, [&](const Heap& heap, OpenHeaps& heaps) {
-    if (options.grouping == Grouping::Loader) return find_retention_by_loader(heap, most);
-    if (options.grouping == Grouping::Thread) return find_retention_by_thread(heap, most);
+    if (options.grouping == Grouping::ByLoader) return find_retention_by_loader(heap, most);
+    if (options.grouping == Grouping::ByThread) return find_retention_by_thread(heap, most);
     if (options.target.empty()) return find_retention(heap, most);
     constexpr std::size_t kMostThreads = 100'000;  // Of one name. A class's instances are found in the tree.
     return find_retention(heap, heaps.target(heap, options.target, kMostThreads), most);

@@ -7,7 +7,7 @@
 namespace dumpsleuth {
 
 enum class HeapFormat : std::uint8_t { Text, Json };
-enum class Grouping : std::uint8_t { Object, Owner, Loader, Thread };
+enum class Grouping : std::uint8_t { ByObject, ByOwner, ByLoader, ByThread };
 
 // The options of all the `heap` commands, each of which declares those that it uses.
 struct HeapOptions {
@@ -17,7 +17,7 @@ struct HeapOptions {
   std::string filter;
   std::string target;
   std::optional<std::size_t> limit;  // 0 is none. The default depends on the command.
-  Grouping grouping = Grouping::Object;
+  Grouping grouping = Grouping::ByObject;
   std::size_t depth = 2;
   bool show_secrets = false;
   HeapFormat format = HeapFormat::Text;
