@@ -15,6 +15,8 @@
     <module>jdk</module>
     <module>jedis</module>
     <module>mongodb</module>
+    <module>service</module>
+    <module>service-webflux</module>
     <module>spring-boot</module>
   </modules>
 

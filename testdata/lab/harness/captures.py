@@ -25,6 +25,12 @@ def _compress(source: Path, target: Path, level: int) -> None:
         shutil.copyfileobj(plain, packed)
 
 
+def replace(capture: Path, staged: Path) -> None:
+    if (capture / TRUTH).exists():
+        shutil.rmtree(capture)
+    shutil.copytree(staged, capture, dirs_exist_ok=True)
+
+
 def take(scenario: Scenario, capture: Path) -> None:
     """Runs the scenario. An earlier capture in the same folder is replaced only if this one succeeds."""
     with running(scenario) as jvm:
@@ -40,9 +46,7 @@ def take(scenario: Scenario, capture: Path) -> None:
         _compress(heap, staged / HEAP, level=1)
         if (jvm.folder / "dialects").exists():
             shutil.move(jvm.folder / "dialects", staged)
-        if (capture / TRUTH).exists():
-            shutil.rmtree(capture)
-        shutil.copytree(staged, capture, dirs_exist_ok=True)
+        replace(capture, staged)
 
 
 def write_fixture(binary: Path, capture: Path) -> None:

@@ -3,7 +3,7 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +22,7 @@ class Jvm:
     scenario: Scenario
     child: Child
     folder: Path
+    settings: Mapping[str, str]  # the scenario's own, and where its servers are
 
     def _tool(self, name: str, *before_pid: str, after_pid: tuple[str, ...] = ()) -> bytes:
         tool = jdk_bin(self.scenario.jdk) / name
@@ -56,7 +57,8 @@ class Jvm:
 
 
 @contextmanager
-def running(scenario: Scenario) -> Iterator[Jvm]:
+def launched(scenario: Scenario, *main: str) -> Iterator[Jvm]:
+    """Starts the servers, and then a JVM with this main class and its arguments."""
     with ExitStack() as stack:
 
         def scratch() -> Path:
@@ -74,8 +76,13 @@ def running(scenario: Scenario) -> Iterator[Jvm]:
             *("-Xmx256m", f"-XX:+Use{scenario.gc}GC", f"-Duser.home={folder}", f"-Djava.io.tmpdir={folder}"),
             *scenario.jvm_options,
             *(f"-Dlab.{name}={value}" for name, value in settings.items()),
-            *("-cp", "classes:lib/*", "lab.Launcher", scenario.main),
+            *("-cp", "classes:lib/*", *main),
         ]
-        child = stack.enter_context(started(command, folder))
-        child.wait_until((folder / "truth.json").exists, f"{scenario.name} to publish its truth")
-        yield Jvm(scenario, child, folder)
+        yield Jvm(scenario, stack.enter_context(started(command, folder)), folder, settings)
+
+
+@contextmanager
+def running(scenario: Scenario) -> Iterator[Jvm]:
+    with launched(scenario, "lab.Launcher", scenario.main) as jvm:
+        jvm.child.wait_until((jvm.folder / "truth.json").exists, f"{scenario.name} to publish its truth")
+        yield jvm

@@ -33,6 +33,11 @@ def redis(folder: Path) -> Iterator[Mapping[str, str]]:
         yield {"redis.port": str(port)}
 
 
+def freeze(port: int) -> None:
+    """The server keeps its connections, and answers nothing for ten minutes."""
+    _ask(port, "client", "pause", 600_000)
+
+
 def redis_shards(count: int) -> Server:
     """Independent servers. Sets redis.ports."""
 
