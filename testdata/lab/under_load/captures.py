@@ -24,6 +24,10 @@ def dumps(capture: Path, form: str) -> list[Path]:
     return sorted(capture.glob(f"{form}-*.gz"))
 
 
+def all_dumps(capture: Path) -> list[Path]:
+    return [file for form in FORMS for file in dumps(capture, form)]
+
+
 def first_middle_last(series: list[Path]) -> list[Path]:
     return sorted({series[0], series[len(series) // 2], series[-1]})
 
@@ -104,9 +108,7 @@ def take(scenario: ServiceScenario, capture: Path) -> None:
 
 def write_fixture(scenario: ServiceScenario, capture: Path) -> None:
     """Keeps a fault's whole series, and three dumps of a healthy one."""
-    series = dumps(capture, "jstack")
-    if not scenario.fault:
-        series = first_middle_last(series)
+    series = all_dumps(capture) if scenario.fault else first_middle_last(dumps(capture, "jstack"))
     kept = {file.name: file.read_bytes() for file in (*series, capture / TRUTH)}
     fixture = FIXTURES / capture.name
     shutil.rmtree(fixture, ignore_errors=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 from harness.captures import TRUTH
 from harness.jvm import Json
 from harness.scenario import LabError
-from under_load.captures import FORMS, dumps, first_middle_last
+from under_load.captures import FORMS, all_dumps, dumps, first_middle_last
 from under_load.scenario import Fault, ServiceScenario
 
 ACCEPTABLE_ALARM_RATE = 0.01
@@ -55,16 +55,15 @@ def _analyze(binary: Path, *files: Path) -> Answer:
 
 def _series_of(capture: Path) -> list[tuple[Path, ...]]:
     """For each form: all its dumps, three that are far apart, and each three in a row. Then every form together."""
-    forms = [series for form in FORMS if (series := dumps(capture, form))]
-    found = {tuple(file for series in forms for file in series)}
-    for series in forms:
+    found = {tuple(all_dumps(capture))}
+    for series in filter(None, (dumps(capture, form) for form in FORMS)):
         found |= {tuple(series), tuple(first_middle_last(series))}
         found |= {tuple(series[start : start + 3]) for start in range(0, len(series) - 2, 3)}
     return sorted(found)
 
 
 def _false_alarms(binary: Path, capture: Path, rate: AlarmRate) -> Iterator[str]:
-    singles = [_analyze(binary, file) for form in FORMS for file in dumps(capture, form)]
+    singles = [_analyze(binary, file) for file in all_dumps(capture)]
     series = [_analyze(binary, *files) for files in _series_of(capture)]
     rate.dumps += len(singles)
     rate.series += len(series)
@@ -74,7 +73,7 @@ def _false_alarms(binary: Path, capture: Path, rate: AlarmRate) -> Iterator[str]
 
 
 def _misses(binary: Path, capture: Path, fault: Fault) -> Iterator[str]:
-    files = [file for form in FORMS for file in dumps(capture, form)]
+    files = all_dumps(capture)
     for single in (_analyze(binary, file) for file in files):
         verdict = single.report["verdict"]
         if verdict == "healthy":
