@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -7,39 +6,21 @@
 #include "parsers/heap_json/heap_json.h"
 #include "src/wording/report.h"
 #include "testing/catch.h"
+#include "testing/incidents.h"
 
 // Replays captures of real JVMs against what each hung program recorded of itself.
 namespace dumpsleuth {
 namespace {
 
+using testing::files_in;
+using testing::incident_folders;
+using testing::thread_dumps_of;
+using testing::truth_in;
+
 using Names = std::multiset<std::string>;
 
 std::string incident_file(const std::string& incident, const std::string& file) {
   return testing::testdata("incidents/" + incident + "/" + file);
-}
-
-std::vector<std::string> files_in(const std::string& folder, std::string_view prefix) {
-  std::set<std::string> names;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (entry.path().filename().string().starts_with(prefix)) names.insert(entry.path());
-  }
-  return {names.begin(), names.end()};
-}
-
-std::vector<std::string> thread_dumps_of(const std::string& folder) {
-  std::vector<std::string> paths = files_in(folder, "jstack");
-  for (std::string& path : files_in(folder, "threads")) paths.push_back(std::move(path));
-  return paths;
-}
-
-std::vector<std::string> incident_folders() {
-  std::vector<std::string> folders = files_in(testing::testdata("incidents"), "");
-  std::erase_if(folders, [](const std::string& path) { return !std::filesystem::is_directory(path); });
-  return folders;
-}
-
-nlohmann::json truth_in(const std::string& folder) {
-  return nlohmann::json::parse(open_input(files_in(folder, "truth").at(0)).at(0).content.view);
 }
 
 Names names_of(const Report& report, const std::vector<ThreadIndex>& threads) {

@@ -11,6 +11,7 @@
 #include "analyzers/model/pool.h"
 #include "analyzers/privacy/thread_names.h"
 #include "analyzers/scene/application.h"
+#include "analyzers/scene/vocabulary.h"
 
 namespace dumpsleuth {
 namespace {
@@ -24,10 +25,17 @@ std::string borrowing_site(const Scene& scene, const Thread& thread) {
   return site;
 }
 
-std::string site_of(const Thread& thread) {
+// `Locks.with` or `Util.sleep` is where all of an application's bugs would be.
+bool only_helps_to_wait(const Frame& frame) {
+  return starts_with_word(frame.method, {"with", "lock", "locked", "acquire", "sleep", "await"});
+}
+
+std::string site_of(const Scene& scene, const Thread& thread) {
   if (thread.history.loop_frame && thread.disposition == Disposition::Spinning)
     return stable_method_name(*thread.history.loop_frame);
-  return thread.place ? stable_method_name(*thread.place) : without_numbers(thread_name_stem(thread.name));
+  if (!thread.place) return without_numbers(thread_name_stem(thread.name));
+  const bool is_in_helper = thread.in_application && only_helps_to_wait(*thread.place);
+  return stable_method_name(is_in_helper ? application_calls(scene, thread.stack, 2).back() : *thread.place);
 }
 
 // Who happens to wait varies from run to run. The first is of the commonest sites together, and the others are of each
@@ -73,7 +81,7 @@ std::vector<std::string> fingerprints_of(const Scene& scene, const WaitGraph& gr
         !finding.cycle.empty() && wait != nullptr && !std::ranges::binary_search(finding.roots, wait->resource);
     // Which of a pool's waiters have a loan is more than most evidence shows.
     if (is_off_cycle || thread.reading.borrows_from != nullptr) continue;
-    if (!thread.place || seen.insert(thread.stack.data()).second) sites.insert(site_of(thread));
+    if (!thread.place || seen.insert(thread.stack.data()).second) sites.insert(site_of(scene, thread));
   }
   const std::vector<ThreadIndex> borrowers =
       scene.those(finding.waiters, [](const Thread& t) { return t.reading.borrows_from != nullptr; });
@@ -86,7 +94,7 @@ std::vector<std::string> fingerprints_of(const Scene& scene, const WaitGraph& gr
   const auto site = [&](ThreadIndex index) {
     const Thread& thread = scene.threads[index];
     return known.get(thread.stack,
-                     [&](Stack) { return borrowers.empty() ? site_of(thread) : borrowing_site(scene, thread); });
+                     [&](Stack) { return borrowers.empty() ? site_of(scene, thread) : borrowing_site(scene, thread); });
   };
   std::vector<std::string> waiting_sites;
   for (const std::vector<ThreadIndex>& group :

@@ -157,17 +157,23 @@ std::vector<std::string> former_fingerprints(const Scene& scene, const WaitGraph
   const bool has_pool =
       std::ranges::any_of(finding.roots, [&](ResourceIndex root) { return graph.resources[root].pool != nullptr; });
 
+  const Parts culprits = former_culprit_parts(scene, filtered(finding.culprits, is_on_cycle));
   std::vector<std::string> fingerprints;
   for (const std::string_view kind : former_kinds(finding, has_pool)) {
-    // These two named no culprit unless the evidence showed one, and all the others always did.
-    const bool may_lack_culprits = kind == "leak" || kind == "unexplained-wait" || kind == to_string(finding.kind);
+    // These named no culprit unless the evidence showed one, and all the others always did.
+    const bool may_lack_culprits =
+        kind == "leak" || kind == "saturation" || kind == "unexplained-wait" || kind == to_string(finding.kind);
     std::vector<Parts> forms;
-    if (!finding.culprits.empty())
-      forms.push_back(former_culprit_parts(scene, filtered(finding.culprits, is_on_cycle)));
+    if (!finding.culprits.empty()) forms.push_back(culprits);
     if (may_lack_culprits && (finding.culprits.empty() || finding.certainty() == Certainty::Likely))
       forms.push_back(former_waiter_parts(scene, finding.waiters));
+    // A cycle that it guessed may have been a part of this one, and without the carriers.
+    const bool is_guessed_cycle =
+        kind == "deadlock" && !finding.cycle.empty() && finding.certainty() == Certainty::Likely;
+    for (const std::string& culprit : is_guessed_cycle ? culprits : Parts()) forms.push_back({culprit});
     for (Parts& parts : forms) {
       parts.insert(resources.begin(), resources.end());
+      if (is_guessed_cycle) parts.erase("carriers ");
       fingerprints.push_back(fingerprint_from("v1", fmt::format("{}\n{}", kind, fmt::join(parts, "\n"))));
     }
   }
