@@ -63,5 +63,40 @@ TEST_CASE("of several heaps the worst is judged") {
   CHECK(outcome(jvm) == "deadlock proven [web]");
 }
 
+TEST_CASE("a later capture takes back an error of one look") {
+  const Cast at_rest = many(24, Actor("web", kAwaitsTask, "", kInExecutor));
+  const StagedJvm crowded(many(24, Actor("web", kReadsSocket, "shop.Partner.fetch", kInRequest)));
+  REQUIRE(is_error(crowded));
+  CHECK(outcome(crowded.then(20, at_rest)) == "healthy");
+  CHECK(outcome(crowded.heap_at(20, at_rest)) == "healthy proven");
+}
+
+TEST_CASE("a spin that has ended is still reported") {
+  const Actor loop = Actor("loop", kRuns, "shop.Table.find", kInEventLoop).uses(0.9);
+  const Actor rests = Actor("loop", kSelects, "", kInEventLoop).uses(0.9);
+  CHECK(outcome(StagedJvm(loop).again(10).then(20, rests)) == "spin error [loop]");
+}
+
+TEST_CASE("a wait without a culprit that has lasted is still reported") {
+  const Actor borrower("web", kBorrows, "shop.Orders.place", kInRequest);
+  CHECK(outcome(StagedJvm(borrower).again(45).then(60, Actor("web", kAwaitsTask, "", kInExecutor))) ==
+        "unexplained-wait error []");
+}
+
+TEST_CASE("a heap of the same moment knows better than a guess") {
+  const Actor borrower("web", kBorrows, "shop.Orders.place", kInRequest);
+  const StagedJvm jvm(borrower + Actor("main", kSleeps, "shop.Audit.check(connection)", kInMain));
+  REQUIRE(outcome(jvm) == "unexplained-wait error []");
+  CHECK(outcome(jvm.heap_at(-1, borrower + Actor("main", kSleeps, "shop.Audit.check(connection)", kInMain),
+                            pool_lending({"connection"}, 1))) == "saturation warning [main]");
+}
+
+TEST_CASE("the timeline counts each dump's threads") {
+  const Judged judged(StagedJvm(reload_with_queue() + Actor("job", kRuns, "shop.Job.step")).then(10, reload_at_rest()));
+  const std::vector<Census>& timeline = judged.analysis.timeline;
+  CHECK(std::vector{timeline.at(0).idle, timeline[0].working, timeline[0].waiting, timeline.at(1).idle} ==
+        std::vector{0, 2, 3, 4});
+}
+
 }  // namespace
 }  // namespace dumpsleuth::testing

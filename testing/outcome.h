@@ -50,4 +50,14 @@ inline Sign sign_of(const StagedJvm& jvm) {
 // Whether this keeps the first finding from being proven.
 inline bool has_gap(const StagedJvm& jvm, Gap gap) { return Judged(jvm).analysis.findings.at(0).gaps->contains(gap); }
 
+// How it is known who holds what the first finding rests on.
+inline std::set<Basis> bases_of(const StagedJvm& jvm) {
+  const Judged judged(jvm);
+  std::set<Basis> bases;
+  for (const ResourceIndex root : judged.analysis.findings.at(0).roots) {
+    for (const Hold& hold : judged.analysis.graph().resources[root].holds) bases.insert(hold.basis);
+  }
+  return bases;
+}
+
 }  // namespace dumpsleuth::testing

@@ -167,5 +167,128 @@ TEST_CASE("the best suspect is the one that others wait for") {
   CHECK(has_gap(jvm, Gap::ProgressNotShown));
 }
 
+TEST_CASE("a thread that may still get work does not keep the JVM from exiting") {
+  const Actor ended("DestroyJavaVM", kRuns, "", "");
+  const auto is_lingering = [](const StagedJvm& jvm) { return outcome(jvm).starts_with("cannot-exit"); };
+  const Cast cast = ended + resting("worker");
+  CHECK_FALSE(is_lingering(StagedJvm(ended.named("Signal Dispatcher") + resting("worker"))));
+  CHECK_FALSE(is_lingering(StagedJvm(cast).with_dumps([](ThreadDump& dump) { dump.shows_daemons = false; })));
+  CHECK_FALSE(is_lingering(StagedJvm(cast + resting("VirtualThread-unparker").daemon())));
+  CHECK_FALSE(is_lingering(
+      StagedJvm(ended + Actor("ui", kAwaitsCondition, "java.awt.EventQueue.getNextEvent", kInUserInterface))));
+  CHECK_FALSE(is_lingering(StagedJvm(ended + Actor("server", kAwaitsLatch, "org.wire.Server.awaitShutdown"))));
+  CHECK_FALSE(is_lingering(StagedJvm(ended + resting("worker").uses(0.01)).again(20)));
+  CHECK_FALSE(
+      is_lingering(StagedJvm(ended + Actor("worker", kRuns, "shop.Job.step", kInExecutor)).then(20, cast).again(40)));
+  CHECK(is_lingering(StagedJvm(cast + Actor("mailer", kTakes, "shop.Mailer.run").daemon())));
+  CHECK(is_lingering(StagedJvm(cast + Actor("library", kRuns, "io.netty.Job.step").daemon())));
+  // A client's loop wakes now and then, though nothing is connected.
+  CHECK(is_lingering(StagedJvm(ended + Actor("io", kSelects, "", kInEventLoop).uses(0.001)).again(20).heap()));
+}
+
+TEST_CASE("threads that queue for a busy worker's results are saturation") {
+  const Actor worker("worker", kRuns, "shop.Quotes.part", kInFutureTask);
+  const Cast waiters = many(3, Actor("web", kGetsTask, "shop.Quotes.total", kInRequest).on("part"));
+  CHECK(outcome(StagedJvm(worker + waiters)) == "saturation warning [worker]");
+  CHECK(outcome(StagedJvm(worker + waiters).heap(executor_of({"worker"}, {"part"}) + "part state=0 runner=null")) ==
+        "saturation warning [worker]");
+}
+
+TEST_CASE("one waiter that lasts is contention only at a lock without a timeout") {
+  const Actor holder = Actor("probe", kSleeps, "shop.Table.find").owns("table").uses(0.01);
+  const Actor waiter = Actor("web", kLocks, "shop.Table.get", kInRequest).on("table");
+  CHECK(outcome(StagedJvm(holder + waiter).again(10)) == "contention warning [probe]");
+  CHECK(outcome(StagedJvm(holder + waiter.timed()).again(10)) == "healthy");
+}
+
+TEST_CASE("a queue is shown to advance only when its holder works and its waiters are served") {
+  const Actor holder = Actor("probe", kSleeps, "shop.Table.find").owns("table");
+  const Actor waiter = Actor("web", kLocks, "shop.Table.get", kInRequest).on("table");
+  const auto is_in_doubt = [](const Actor& first, const Actor& others) {
+    return has_gap(StagedJvm(first + many(3, others)).again(10), Gap::ProgressNotShown);
+  };
+  CHECK_FALSE(is_in_doubt(holder.uses(0.01), waiter.uses(0.01)));
+  CHECK(is_in_doubt(holder, waiter.uses(0.01)));
+  CHECK(is_in_doubt(holder.uses(0.01), waiter));
+  CHECK(is_in_doubt(holder.uses(0.01), waiter.uses(0.01).timed()));
+}
+
+TEST_CASE("a worker that rests with a write lock has leaked it") {
+  const Actor waiter = Actor("web", kLocksToRead, "shop.Table.get", kInRequest).on("table");
+  CHECK(outcome(StagedJvm(waiter + resting("worker")).heap("table exclusiveOwnerThread=worker")) ==
+        "leak error [worker]");
+}
+
+TEST_CASE("a suspect on an event loop comes before a queue, and another after it") {
+  const Cast queue = prober().holds("table") + many(3, table_user());
+  CHECK(outcome(StagedJvm(queue + Actor("loop", kReadsSocket, "shop.Mail.send", kInEventLoop))) ==
+        "suspect warning [loop]");
+  CHECK(outcome(StagedJvm(queue + many(6, Actor("mail", kReadsSocket, "shop.Mail.send")))) ==
+        "contention warning [probe]");
+}
+
+TEST_CASE("a stall in doubt has the verdict inconclusive") {
+  const StagedJvm jvm(Actor("DestroyJavaVM", kRuns, "", "") + resting("worker"));
+  CHECK(Judged(jvm).analysis.verdict == Verdict::Inconclusive);
+  CHECK(Judged(jvm.again(20)).analysis.verdict == Verdict::Stall);
+  CHECK(Judged(StagedJvm(prober().holds("table") + many(3, table_user()))).analysis.verdict == Verdict::Starvation);
+}
+
+TEST_CASE("a loop that calls one method after another spins only if others wait for it") {
+  const auto at = [](const std::string& step, std::string_view foot) {
+    return Actor("job", kRuns, step + " shop.Table.rehash:30", foot).uses(0.9).holds("table");
+  };
+  const auto with = [&](const Cast& others, std::string_view foot = kInExecutor) {
+    return outcome(StagedJvm(at("shop.Keys.hash", foot) + others).then(10, at("shop.Keys.equal", foot) + others));
+  };
+  CHECK(with(table_user()) == "spin error [job]");
+  CHECK(with({}) == "healthy");
+  CHECK(with(table_user().uses(0.01), kInEventLoop).find("error") == std::string::npos);
+}
+
+TEST_CASE("a task that spins beside idle workers holds up nobody") {
+  CHECK(outcome(StagedJvm(prober().named("job-1") + resting("job-2")).again(10)) == "spin warning [job-*]");
+}
+
+TEST_CASE("a request deep in the JDK's recursion is a suspect") {
+  const auto nested = [](const std::string& call, int depth) {
+    std::string frames;
+    for (int level = 0; level < depth; ++level) frames += call + " ";
+    return outcome(StagedJvm(Actor("web", kRuns, frames + "shop.Search.match", kInRequest)));
+  };
+  CHECK(nested("java.util.regex.Pattern$Loop.match", 30) == "suspect warning [web]");
+  CHECK(nested("java.util.regex.Pattern$Loop.match", 5) == "healthy");
+  CHECK(nested("shop.Tree.walk", 30) == "healthy");
+}
+
+TEST_CASE("requests at one line are no suspects when they sleep, are a library's or were elsewhere before") {
+  CHECK(outcome(StagedJvm(many(3, Actor("web", kSleeps, "shop.Table.find", kInRequest)))) == "healthy");
+  CHECK(outcome(StagedJvm(many(3, Actor("web", kRuns, "io.netty.Codec.write", kInRequest)))) == "healthy");
+  CHECK(outcome(StagedJvm(many(3, resting("probe"))).then(10, many(3, prober(kInRequest)))) == "healthy");
+}
+
+TEST_CASE("threads of one name pile up only beyond what load explains") {
+  const auto grows = [](const Actor& actor, int later = 30) {
+    return outcome(StagedJvm(many(5, actor)).then(20, many(later, actor))).starts_with("thread-leak");
+  };
+  CHECK(grows(Actor("refresh", kTakes, "shop.Refresher.run")));
+  CHECK(grows(Actor("refresh", kSleeps, "shop.Refresher.run")));
+  CHECK_FALSE(grows(Actor("refresh", kRuns, "shop.Refresher.run")));
+  CHECK_FALSE(grows(Actor("link", kReadsSocket, "org.wire.Link.run")));
+  CHECK(grows(Actor("link", kReadsSocket, "org.wire.Link.run"), 300));
+}
+
+TEST_CASE("without ages, hundreds of threads of one kind are a leak, but not those of one executor") {
+  CHECK(is_error(StagedJvm(many(300, Actor("refresh", kTakes, "shop.Refresher.run"))).without_cpu_times()));
+  CHECK_FALSE(is_error(StagedJvm(many(300, resting("web"))).without_cpu_times()));
+}
+
+TEST_CASE("threads that are replaced as they end do not pile up") {
+  const Actor refresher("refresh", kTakes, "shop.Refresher.run");
+  Cast later = many(40, refresher);
+  later.actors.erase(later.actors.begin(), later.actors.begin() + 15);
+  CHECK(outcome(StagedJvm(many(20, refresher)).then(20, later)) == "healthy");
+}
+
 }  // namespace
 }  // namespace dumpsleuth::testing

@@ -138,5 +138,90 @@ TEST_CASE("an untimed wait is a hang when nothing is left that could end it") {
   }
 }
 
+TEST_CASE("only the program's own work excuses a main, and never its wait for a future, a loan or a peer") {
+  const auto lasts = [](const Cast& cast) { return is_error(StagedJvm(cast).again(45)); };
+  const auto main = [](const Pose& pose) { return Actor("main", pose, "shop.Import.all", kInMain); };
+  const Actor worker = Actor("import", kAwaitsTask, "", kInExecutor).uses(0.1);
+  CHECK(lasts(main(kJoinsStage) + worker));
+  CHECK(lasts(main(kReadsSocket) + worker));
+  CHECK(lasts(Actor("other", kAwaitsLatch, "shop.Import.all") + worker));
+  CHECK(lasts(main(kAwaitsLatch) + Actor("io", kSelects, "io.netty.Poller.run").uses(0.1)));
+  CHECK_FALSE(lasts(main(kAwaitsLatch) + Actor("mailer", kTakes, "shop.Mailer.run").uses(0.1)));
+  CHECK_FALSE(lasts(Actor("main", kJoinsStage, "", kInMain) + worker));
+}
+
+TEST_CASE("the application's own daemon must not wait for ever") {
+  const Actor daemon = Actor("link", kReadsSocket, "shop.Partner.fetch").daemon();
+  CHECK(is_error(StagedJvm(daemon).again(45)));
+  CHECK(is_error(StagedJvm(daemon + Actor("main", kSleeps, "", kInMain)).again(45)));
+}
+
+TEST_CASE("a wait of unclear shape is a fault once the heap shows that nothing can end it") {
+  const StagedJvm jvm =
+      StagedJvm(Actor("import", kAwaitsCondition, "shop.Gate.pass shop.Import.step", kInExecutor)).again(45);
+  CHECK_FALSE(is_error(jvm));
+  CHECK(outcome(jvm.heap()) == "lost-signal error [import]");
+}
+
+TEST_CASE("untimed I/O is a sign behind a pool or a backlog too, where the holders are known and have not moved") {
+  const Actor holder("web-9", kReadsSocket, "shop.Orders.place:35(connection)", kInRequest);
+  const StagedJvm pool(holder + Actor("web-1", kBorrows, "shop.Orders.place:30", kInRequest));
+  CHECK(sign_of(pool.heap(pool_lending({"connection"}, 1))) == Sign::NoTimeouts);
+  CHECK_FALSE(is_error(pool.heap()));
+  CHECK(sign_of(StagedJvm(many(2, calling_out())).heap(executor_of({"web-1", "web-2"}, {"next"}))) == Sign::NoTimeouts);
+  CHECK_FALSE(is_error(StagedJvm(many(2, calling_out())).heap(executor_of({"web-1", "web-2"}, {}))));
+  CHECK_FALSE(is_error(StagedJvm(calling_out()).heap(executor_of({"web"}, {"next"}))));
+  const Cast queue = many(3, rate_reader());
+  CHECK_FALSE(is_error(StagedJvm(Actor("reload", kRuns, "shop.Rates.parse", kInExecutor).holds("rates") + queue)
+                           .then(1, fetcher() + queue)
+                           .heap()));
+}
+
+TEST_CASE("a query timeout ends nothing while the server is silent") {
+  const Actor querier = Actor("reload", kReadsSocket, "shop.Rates.fetch(statement)", kInExecutor).holds("rates");
+  CHECK(sign_of(StagedJvm(querier + many(3, rate_reader())).heap("statement org.db.Statement timeout=5")) ==
+        Sign::NoTimeouts);
+}
+
+TEST_CASE("carriers are all taken when two captures show the same threads pinned on them") {
+  const Actor pinned =
+      Actor("pinned", kReadsSocket, "shop.Rates.fetch").with([](DumpedThread& thread) { thread.is_virtual = true; });
+  const StagedJvm jvm(pinned + Actor("carrier", kCarries).with([](DumpedThread& thread) { thread.carried_id = 1; }));
+  CHECK_FALSE(is_error(jvm));
+  CHECK(sign_of(jvm.again(1)) == Sign::EveryWorker);
+}
+
+TEST_CASE("a few workers in one call are no sign unless one thread holds them all up") {
+  CHECK_FALSE(is_error(StagedJvm(many(8, calling_out()))));
+  const Cast other_lock = fetcher().named("second").with([](DumpedThread& thread) { thread.held.clear(); });
+  CHECK_FALSE(is_error(StagedJvm(fetcher() + other_lock + many(8, rate_reader()))));
+}
+
+TEST_CASE("a library's own threads may be in their first call for life") {
+  CHECK_FALSE(is_error(StagedJvm(many(2, Actor("library", kReadsSocket, "io.netty.Resolver.query").has_used(1)))));
+}
+
+TEST_CASE("who counts as able to end a wait") {
+  const Cast workers = many(2, Actor("web", kAwaitsLatch, "shop.Prices.of", kInRequest));
+  const auto is_hang_beside = [&](const Actor& other) { return is_error(StagedJvm(workers + other)); };
+  CHECK(sign_of(StagedJvm(workers)) == Sign::NobodyRuns);
+  CHECK(is_hang_beside(Actor("progress", kSleeps, "shop.Report.print")));
+  CHECK(is_hang_beside(Actor("library", kRuns, "io.netty.Job.step")));
+  CHECK_FALSE(is_hang_beside(Actor("feed", kSleeps, "shop.Feed.step")));
+  CHECK_FALSE(is_hang_beside(Actor("feed", kReadsSocket, "shop.Feed.fetch")));
+  CHECK_FALSE(is_hang_beside(Actor("main", kRuns, "", kInMain)));
+  const Actor link = Actor("link", kEntersMonitor, "shop.Rates.fetch").on("rates");
+  CHECK(sign_of(StagedJvm(fetcher(kAwaitsLatch) + many(2, link))) == Sign::NobodyRuns);
+  CHECK_FALSE(is_error(StagedJvm(many(2, Actor("library", kReadsSocket, "io.netty.Resolver.query", kInRequest)))));
+}
+
+TEST_CASE("a main that waits for everything does not count among those behind") {
+  const Actor worker("worker", kReadsSocket, "shop.Rates.fetch", kInFutureTask);
+  const Actor waiter("web", kGetsTask, "shop.Quotes.total");
+  CHECK(is_error(StagedJvm(worker + many(3, waiter)).again(5)));
+  CHECK_FALSE(
+      is_error(StagedJvm(worker + many(2, waiter) + Actor("main", kGetsTask, "shop.Quotes.total", kInMain)).again(5)));
+}
+
 }  // namespace
 }  // namespace dumpsleuth::testing

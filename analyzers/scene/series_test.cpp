@@ -62,6 +62,7 @@ TEST_CASE("an unchanged cpu= that counts in ticks confirms nothing") {
 TEST_CASE("rising CPU is no progress in a wait that polls") {
   const Actor poller("web", kSleeps, "shop.Cache.awaitReady", kInRequest);
   CHECK(outcome(StagedJvm(poller.uses(0.001)).again(45)) == "unanswered-wait error [web]");
+  CHECK_FALSE(has_gap(StagedJvm(poller.uses(0.001)).again(45), Gap::SameCallUnconfirmed));
 }
 
 TEST_CASE("a wait passes when threads leave that call and none stays in it") {

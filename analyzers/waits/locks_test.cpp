@@ -114,6 +114,7 @@ TEST_CASE("a class that the dump does not name needs a second look") {
   const StagedJvm jvm(Actor("a", awaits_class(""), "shop.Prices.<clinit>") +
                       Actor("b", awaits_class(""), "shop.Units.<clinit>"));
   CHECK(has_gap(jvm, Gap::InitialiserUnknown));
+  CHECK(bases_of(jvm) == std::set{Basis::Derived});
   CHECK(outcome(jvm.again(5)) == "deadlock proven [a b]");
 }
 

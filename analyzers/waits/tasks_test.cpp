@@ -113,6 +113,7 @@ TEST_CASE("a free lock is taken to be for the woken thread, which is no proof") 
   const StagedJvm jvm = with_one_carrier("stock exclusiveOwnerThread=null; woken parkBlocker=stock");
   CHECK(outcome(jvm) == "pinned-carriers error [pinned woken]");
   CHECK(has_gap(jvm, Gap::WakerInferred));
+  CHECK(bases_of(jvm).contains(Basis::Derived));
 }
 
 TEST_CASE("a spare carrier may yet be put to use") {
@@ -135,6 +136,15 @@ TEST_CASE("dumps alone only suggest that the carriers are all taken") {
   CHECK(outcome(listed) == "pinned-carriers error [pinned woken]");
   CHECK(has_gap(listed, Gap::CarrierQueueUnknown));
   CHECK(has_gap(listed, Gap::RestsOnGuess));
+}
+
+TEST_CASE("a lock that nobody is seen to own is guessed to be for an unmounted thread in its queue") {
+  const Actor queued = Actor("queued", kLocks, "shop.Stock.count").on("stock").with([](DumpedThread& thread) {
+    thread.is_virtual = true;
+  });
+  const StagedJvm jvm(pinned_at_lock() + Actor("carrier", kCarries) + queued);
+  CHECK(outcome(jvm) == "pinned-carriers error [pinned queued]");
+  CHECK(bases_of(jvm) == std::set{Basis::Guessed});
 }
 
 }  // namespace

@@ -27,6 +27,7 @@ TEST_CASE("a loan that a running thread can reach too is no proof") {
   const StagedJvm jvm = with_full_pool(borrower("connection") + auditor("outer"), "outer inner=box");
   CHECK(outcome(jvm) == "deadlock error [web]");
   CHECK(has_gap(jvm, Gap::LoanHasRivals));
+  CHECK(bases_of(jvm) == std::set{Basis::Derived});
 }
 
 TEST_CASE("what a static field or two threads share is held by neither") {
@@ -152,6 +153,7 @@ TEST_CASE("without a heap, a leak is no default and a holder is only guessed") {
   const StagedJvm busy(many(3, borrower()) + Actor("other", kRuns, "shop.Orders.place:35", kInRequest));
   CHECK(outcome(busy) == "saturation warning [other]");
   CHECK(has_gap(busy, Gap::RestsOnGuess));
+  CHECK(bases_of(busy) == std::set{Basis::Guessed});
 }
 
 TEST_CASE("under load a full pool and its queue are no hang") {
@@ -159,6 +161,79 @@ TEST_CASE("under load a full pool and its queue are no hang") {
   const StagedJvm jvm(many(30, borrower()) + holder);
   CHECK(outcome(jvm) == "saturation warning [web-*]");
   CHECK(outcome(StagedJvm(borrower() + holder).again(5)) == "stuck-holders error [web-*]");
+}
+
+TEST_CASE("a pool that keeps no list of its loans proves nothing about them") {
+  const Actor waiter("web", kAwaitsNotify,
+                     "org.apache.commons.pool.impl.GenericObjectPool.borrowObject(pool) shop.Orders.place", kInRequest);
+  CHECK(has_gap(StagedJvm(waiter).heap("pool org.apache.commons.pool.impl.GenericObjectPool _maxActive=1 _numActive=1 "
+                                       "_whenExhaustedAction=1 _factory=null _evictor=null"),
+                Gap::LoansNotListed));
+}
+
+TEST_CASE("that the known holders are all that there are is a guess, while some loans are not shown") {
+  const StagedJvm jvm =
+      StagedJvm(Actor("web", kBorrows, "shop.Orders.place:30(first) shop.Bundle.each shop.Orders.place:35", kInRequest))
+          .heap(pool_lending({"first", "second"}, 2))
+          .with_heap(list_some_threads);
+  CHECK(outcome(jvm) == "deadlock error [web]");
+  CHECK(has_gap(jvm, Gap::RestsOnGuess));
+}
+
+TEST_CASE("a worker that rests with a loan has leaked it") {
+  const Cast cast = borrower() + Actor("worker", kAwaitsTask, "", kInExecutor);
+  CHECK(outcome(with_full_pool(cast, "worker threadLocals=box")) == "leak error [worker]");
+}
+
+TEST_CASE("a pool of no size is not a leak") {
+  CHECK(outcome(StagedJvm(borrower()).heap(pool_lending({}, 0))) == "unexplained-wait error []");
+}
+
+TEST_CASE("a thread that waits with a timeout behind a deadlock is part of it") {
+  const Judged judged(with_full_pool(borrower("connection") + borrower().named("late").timed()));
+  REQUIRE(judged.analysis.findings.size() == 1);
+  CHECK(judged.analysis.findings[0].waiters.size() == 2);
+}
+
+TEST_CASE("connections that are being opened for a pool that nobody waits for are an error once they last") {
+  const Actor creator("opener", kReadsSocket,
+                      "org.apache.commons.pool2.impl.GenericObjectPool.create shop.Orders.place", kInRequest);
+  CHECK(outcome(StagedJvm(creator).again(5)) == "stuck-creation error [opener]");
+  CHECK(Judged(StagedJvm(creator).again(5)).analysis.findings.size() == 1);
+  CHECK(outcome(StagedJvm(many(2, creator)).heap()) == "stuck-creation error [opener-*]");
+  CHECK_FALSE(is_error(StagedJvm(creator).heap()));
+  CHECK_FALSE(is_error(StagedJvm(many(2, creator))));
+  CHECK_FALSE(
+      is_error(StagedJvm(Actor("opener", kReadsWithTimeout,
+                               "org.apache.commons.pool2.impl.GenericObjectPool.create shop.Orders.place", kInRequest))
+                   .again(2)));
+}
+
+TEST_CASE("a creator that sleeps between attempts is held up, and one that runs is not") {
+  const auto with_creator = [](const Pose& pose) {
+    return outcome(StagedJvm(many(3, borrower()) +
+                             Actor("opener", pose, "org.apache.commons.pool2.impl.GenericObjectPool.create")));
+  };
+  CHECK(with_creator(kSleeps) == "stuck-creation error [opener]");
+  CHECK(with_creator(kRuns) == "saturation warning [opener]");
+}
+
+TEST_CASE("a pool's holders may be where a dump does not look") {
+  CHECK(is_error(StagedJvm(Actor("job", kBorrows, "shop.Orders.place"))));
+  CHECK(is_error(StagedJvm(Actor("web", kBorrows, "", kInRequest))));
+  CHECK_FALSE(is_error(StagedJvm(Actor("library", kBorrows, "io.netty.Client.lease"))));
+  CHECK_FALSE(is_error(StagedJvm(borrower() + Actor("VirtualThread-unparker", kAwaitsTask, "", kInExecutor))));
+  CHECK_FALSE(is_error(StagedJvm(borrower().uses(0.01)).again(10)));
+  CHECK(is_error(StagedJvm(borrower().uses(0.01).timed()).again(10)));
+}
+
+TEST_CASE("a waiter beside an idle object is about to wake") {
+  CHECK(outcome(StagedJvm().heap_at(0, borrower(), pool_lending({}, 2) + "pool-idle count=1")) == "healthy");
+}
+
+TEST_CASE("a lost loan is reported once") {
+  CHECK(Judged(with_full_pool(borrower())).analysis.findings.at(0).waiters.size() == 1);
+  CHECK(Judged(with_full_pool(borrower())).analysis.findings.size() == 1);
 }
 
 }  // namespace

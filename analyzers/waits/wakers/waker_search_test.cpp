@@ -50,6 +50,7 @@ TEST_CASE("a thread that has the awaited object close by is producing it") {
   const StagedJvm jvm = StagedJvm(asker().holds("prices") + producer).heap(kReply);
   CHECK(outcome(jvm) == "deadlock error [loader web]");
   CHECK(has_gap(jvm, Gap::WakerInferred));
+  CHECK(bases_of(jvm).contains(Basis::Derived));
   CHECK_FALSE(has_gap(jvm, Gap::RestsOnGuess));
 }
 
