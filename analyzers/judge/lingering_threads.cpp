@@ -1,5 +1,7 @@
 #include "analyzers/judge/lingering_threads.h"
 
+#include <functional>
+
 #include "analyzers/judge/detectors.h"
 
 // The JVM waits to exit for threads that will never have anything to do.

@@ -1,6 +1,7 @@
 #include "analyzers/judge/signs.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "analyzers/grouping.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analyzers/java/object.h"
 #include "analyzers/memory/owners/owners.h"
 #include "analyzers/memory/owners/piles.h"
 

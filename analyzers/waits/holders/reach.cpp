@@ -1,6 +1,7 @@
 #include "analyzers/waits/holders/reach.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 namespace dumpsleuth {

@@ -1,5 +1,6 @@
 #include "analyzers/waits/wakers/trail.h"
 
+#include <functional>
 #include <set>
 
 #include "analyzers/java/frames.h"
