@@ -17,6 +17,7 @@
     <module>mongodb</module>
     <module>service</module>
     <module>service-webflux</module>
+    <module>other-pools</module>
     <module>spring-boot</module>
   </modules>
 

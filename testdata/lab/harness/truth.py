@@ -1,5 +1,7 @@
 """Lists the ways in which a JSON report of dumpsleuth differs from a program's truth."""
 
+import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -51,6 +53,13 @@ def _cause(report: Json, truth: Json) -> Iterator[str]:
         yield f"culprits lacks {len(missed)}, such as {min(missed)}"
 
 
+def _words(report: Json, truth: Json) -> Iterator[str]:
+    text = json.dumps(report["findings"][:1])
+    for key, is_wanted in (("says", True), ("never_says", False)):
+        if key in truth and bool(re.search(truth[key], text)) != is_wanted:
+            yield f"the first finding {'lacks' if is_wanted else 'has'} /{truth[key]}/"
+
+
 def dishonesty(report: Json, truth: Json) -> Iterator[str]:
     """Partial evidence may leave the cause open, but may not hide a hang, invent one or prove a falsehood."""
     claims_proof = report["certainty"] == "proven" and report["verdict"] != "inconclusive"
@@ -63,6 +72,11 @@ def differences(report: Json, truth: Json) -> Iterator[str]:
         yield from dishonesty(report, truth)
         return
     yield from _value("verdict", report["verdict"], truth["verdict"])
+    yield from _words(report, truth)
+    if truth.get("likely"):
+        yield from _value("certainty", report["certainty"], "likely")
+        yield from _cause(report, truth)
+        return
     if truth["verdict"] == "deadlock":
         yield from _value("certainty", report["certainty"], "proven")
     for key in ("deadlocked", "blocked"):

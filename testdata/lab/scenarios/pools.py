@@ -63,7 +63,51 @@ KEYED_POOL2 = commons_pool("pool-keyed", "KeyedPool2", "pool2", {})
 POOL1 = commons_pool("pool", "Pool1", "pool", {"unprovable": YES})
 KEYED_POOL1 = commons_pool("pool-keyed", "KeyedPool1", "pool", {"unprovable": YES})
 
+LIKELY = {"likely": YES}
+RECORDS = {**TIMED, "records": YES, "says": r"Borrowed at.*Database\.borrow"}
+
+
+def other_pool(name: str, main: str, version: str, settings: Mapping[str, str]) -> list[Scenario]:
+    """One that the catalogue lacks. A pool of the application's own has no version but the JDK's."""
+    library = Library(name, "other-pools", f"archive.{main}", name, settings={**LIKELY, **settings})
+    return [library.at(version, story) for story in ("nested", "leak", "saturated")]
+
+
 SCENARIOS = [
+    *other_pool("agroal", "Agroal", "2.5", {}),
+    *other_pool("vibur", "Vibur", "25.0", {}),
+    *other_pool("stormpot", "Stormpot", "3.2", {**TIMED, **UNWRAPPED}),
+    *other_pool("mybatis", "MyBatis", "3.5.16", TIMED),
+    *other_pool("h2", "H2", "2.2.224", TIMED),
+    *other_pool("queue-pool", "QueuePool", "17", UNWRAPPED),
+    *other_pool("semaphore-pool", "SemaphorePool", "17", UNWRAPPED),
+    *(
+        scenario
+        for library, version in (
+            (HIKARI, "7.1.0"),
+            (DRUID, "1.2.28"),
+            (C3P0, "0.15.1"),
+            (TOMCAT_JDBC, "11.0.30"),
+            (DBCP2, "2.14.0"),
+        )
+        for scenario in (
+            library.at(version, "stuck-return", TIMED, second_dump=True),
+            library.at(version, "listener", live_heap=True),
+        )
+    ),
+    *(
+        library.at(version, "refused", {**TIMED, "says": "PSQLException, SQLState 28"})
+        for library, version in ((HIKARI, "7.1.0"), (DRUID, "1.2.28"), (C3P0, "0.15.1"))
+    ),
+    *(
+        replace(library, name=f"{library.name}-recording").at(version, "leak", RECORDS)
+        for library, version in ((DRUID, "1.2.28"), (C3P0, "0.15.1"), (TOMCAT_JDBC, "11.0.30"))
+    ),
+    replace(DBCP2, name="dbcp2-reclaiming").at("2.14.0", "nested", {**LIKELY, "reclaims": YES}),
+    HIKARI.at("7.1.0", "suspended", {"says": "resumePool"}),
+    HTTP5.at("5.7", "closed", {"says": "closed", "never_says": "Raise"}),
+    HTTP5.at("5.7", "saturated", {"says": "setMaxPerRoute"}),
+    *replace(HTTP5, name="httpclient-offlock", settings={**TIMED, "policy": "OFFLOCK"}).basics("5.7"),
     *HIKARI.basics("7.1.0", jdk=25),
     HIKARI.at("7.1.0", "stuck-holders", TIMED, jdk=21, second_dump=True),
     HIKARI.at("7.1.0", "stuck-creation", {**TIMED, "creators": "1"}, second_dump=True),

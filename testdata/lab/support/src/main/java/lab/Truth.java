@@ -83,6 +83,12 @@ public final class Truth {
     return this;
   }
 
+  /** The verdict and its cause must be found, but not called proven. Figures and roles are not compared. */
+  public Truth likely() {
+    json.put("likely", true);
+    return this;
+  }
+
   /** The field or the method that is to answer for the memory, as Class.member. */
   public Truth owner(String member) {
     json.put("owner", member);
@@ -103,6 +109,11 @@ public final class Truth {
     json.put("locks", stated.locks);
     json.put("deadlocked", stated.deadlocked);
     json.put("blocked", stated.blocked);
+    for (String key : new String[] {"says", "never_says"}) {
+      if (!Lab.setting(key, "").isEmpty()) {
+        json.put(key, Lab.setting(key));
+      }
+    }
     json.put("secrets", Collections.singleton(Lab.SECRET));
     Path partial = Files.write(Paths.get(file + ".part"), render(json).getBytes(StandardCharsets.UTF_8));
     Files.move(partial, Paths.get(file), StandardCopyOption.ATOMIC_MOVE);

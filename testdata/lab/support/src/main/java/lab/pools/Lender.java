@@ -36,6 +36,21 @@ public abstract class Lender {
     throw new UnsupportedOperationException();
   }
 
+  /** Borrows, runs the work, then gives back in a way that waits for the server in vain. */
+  protected void stallInReturn(Lab.Work work) throws Exception {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Borrows, and runs the work with only the driver's own connection in hand. */
+  protected void withInnerOnly(Lab.Work work) throws Exception {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Makes the pool stop lending, whatever room it has. */
+  protected void halt() throws Exception {
+    throw new UnsupportedOperationException();
+  }
+
   /** The end of a method's full name: a thread inside it is reading the answer to a login. */
   protected String loggingIn() {
     throw new UnsupportedOperationException();

@@ -34,12 +34,15 @@ public final class Stories {
   /** {@code sibling} is another route or key. The two together may lend only {@code CAPACITY}. */
   public static void tell(Lender pool, Lender sibling) throws Exception {
     Stories stories = new Stories(pool);
-    if (!is("stuck-creation")) {
+    if (!is("stuck-creation") && !is("refused")) {
       stories.startFormerBorrower();
     }
     Truth truth = stories.play(sibling);
     if (Lab.flag("unprovable")) {
       truth.unprovable();
+    }
+    if (Lab.flag("likely")) {
+      truth.likely();
     }
   }
 
@@ -55,6 +58,18 @@ public final class Stories {
         return stuckHolders();
       case "stuck-creation":
         return stuckCreation();
+      case "stuck-return":
+        return stuckReturn();
+      case "refused":
+        return refused();
+      case "suspended":
+        return suspended();
+      case "closed":
+        return closed();
+      case "saturated":
+        return saturated();
+      case "listener":
+        return listener();
       case "healthy":
         return healthy();
       default:
@@ -165,6 +180,56 @@ public final class Stories {
               }
             });
     return found.toArray(new Thread[0]);
+  }
+
+  private Truth stuckReturn() {
+    CountDownLatch allHolding = new CountDownLatch(CAPACITY);
+    Thread[] closers = Lab.start("closer", CAPACITY, () -> pool.stallInReturn(() -> Lab.meet(allHolding)));
+    Lab.awaitInside(".read", closers);
+    addLatecomers(0);
+    return Truth.verdict("stall", "The server stops answering while three threads give their loans back.")
+        .cause("stuck-holders", closers)
+        .likely();
+  }
+
+  private Truth refused() throws InterruptedException {
+    addLatecomers(0);
+    Thread.sleep(3000); // Until the pauses between attempts are far longer than the attempts.
+    return Truth.verdict("stall", "The server refuses each login, so the pool stays empty.")
+        .cause("stuck-creation")
+        .likely();
+  }
+
+  private Truth suspended() throws Exception {
+    pool.halt();
+    addLatecomers(0);
+    return Truth.verdict("stall", "The pool was suspended and never resumed.").cause("stopped-pool").likely();
+  }
+
+  private Truth closed() throws Exception {
+    saturated();
+    pool.halt();
+    return Truth.verdict("stall", "The pool was closed under its waiters.").cause("stopped-pool").likely();
+  }
+
+  private Truth saturated() {
+    Thread[] exports = Lab.start("export", CAPACITY, () -> hold(pool, Lab::workSlowly));
+    pool.ledger.awaitInUse(CAPACITY);
+    addLatecomers(0);
+    return Truth.verdict("starvation", "Three exports that will finish have all the loans, and two lookups queue.")
+        .cause("saturation", exports);
+  }
+
+  private Truth listener() {
+    Lab.Work listen =
+        () -> {
+          pool.ledger.received();
+          Lab.workSlowly();
+        };
+    Thread[] listeners = Lab.start("export", 1, () -> pool.withInnerOnly(listen));
+    pool.ledger.awaitInUse(1);
+    Lab.awaitParked(listeners);
+    return Truth.verdict("healthy", "A thread keeps only the driver's connection of its loan, and nobody waits.");
   }
 
   private Truth healthy() throws Exception {

@@ -57,6 +57,11 @@ public final class Client5 extends Lender.Of<CloseableHttpResponse> {
     giveBack(get("/never"));
   }
 
+  @Override
+  protected void halt() throws IOException {
+    client.close();
+  }
+
   public static void main(String[] args) throws Exception {
     int[] ports = Lab.numbers("http.ports");
     HttpHost catalog = new HttpHost(Lab.LOOPBACK, ports[0]);

@@ -14,6 +14,10 @@ public final class C3p0 {
     source.setPassword(Lab.SECRET);
     source.setMaxPoolSize(Lender.CAPACITY);
     source.setCheckoutTimeout(Math.max(Lender.MAX_WAIT, 0));
+    if (Lab.flag("records")) {
+      source.setUnreturnedConnectionTimeout(Lab.LONG_MILLIS / 1000);
+      source.setDebugUnreturnedConnectionStackTraces(true);
+    }
     Database.tell(source);
   }
 }

@@ -10,18 +10,21 @@ import javax.sql.DataSource;
 import lab.Lab;
 import lab.pools.Lender;
 import lab.pools.Stories;
+import org.postgresql.PGConnection;
 
 /** PostgreSQL behind any JDBC pool. */
 final class Database extends Lender.Of<Connection> {
   static final String DRIVER = "org.postgresql.Driver";
-  static final String USER = "lab";
+  static final String USER = Stories.is("refused") ? "stranger" : "lab";
 
   /** The kernel accepts connections on its behalf, and nothing ever answers them. */
   private static final ServerSocket SILENT = Stories.is("stuck-creation") ? listen() : null;
 
   private static final String ADDRESS =
       Lab.LOOPBACK + ":" + (SILENT != null ? SILENT.getLocalPort() : Lab.number("postgresql.port"));
-  static final String URL = "jdbc:postgresql://" + ADDRESS + "/postgres?sslmode=disable&password=" + Lab.SECRET;
+  static final String URL =
+      "jdbc:postgresql://" + ADDRESS + "/postgres?sslmode=disable&password=" + Lab.SECRET
+          + (Stories.is("stuck-return") ? "&socketFactory=" + Mute.class.getName() : "");
 
   private final DataSource source;
 
@@ -75,6 +78,31 @@ final class Database extends Lender.Of<Connection> {
   @Override
   protected void askInVain(Connection connection) throws SQLException {
     execute(connection, "select pg_sleep(3600)");
+  }
+
+  /** The pool rolls the open transaction back. */
+  @Override
+  protected void stallInReturn(Lab.Work work) throws Exception {
+    try (Connection connection = borrow()) {
+      connection.setAutoCommit(false);
+      use(connection);
+      work.run();
+      Mute.on = true;
+    }
+  }
+
+  @Override
+  protected void withInnerOnly(Lab.Work work) throws Exception {
+    PGConnection inner = borrow().unwrap(PGConnection.class);
+    work.run();
+    inner.getNotifications();
+  }
+
+  /** Only HikariCP can be suspended. By reflection, since the other pools' scenarios run on older JDKs. */
+  @Override
+  protected void halt() throws ReflectiveOperationException {
+    Object pool = source.getClass().getMethod("getHikariPoolMXBean").invoke(source);
+    pool.getClass().getMethod("suspendPool").invoke(pool);
   }
 
   @Override

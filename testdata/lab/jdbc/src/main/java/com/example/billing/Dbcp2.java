@@ -15,6 +15,7 @@ public final class Dbcp2 {
     source.setMaxTotal(Lender.CAPACITY);
     source.setMaxWaitMillis(Lender.MAX_WAIT);
     source.setPoolPreparedStatements(true);
+    source.setRemoveAbandonedOnBorrow(Lab.flag("reclaims"));
     Database.tell(source);
   }
 }

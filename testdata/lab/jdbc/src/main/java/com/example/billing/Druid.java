@@ -16,6 +16,7 @@ public final class Druid {
     source.setMaxWait(Lender.MAX_WAIT);
     source.setValidationQuery("select 1");
     source.setFilters("stat");
+    source.setRemoveAbandoned(Lab.flag("records"));
     Database.tell(source);
   }
 }

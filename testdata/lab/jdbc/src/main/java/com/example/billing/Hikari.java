@@ -11,7 +11,7 @@ import lab.pools.Stories;
 public final class Hikari {
   public static void main(String[] args) throws Exception {
     Properties newerSettings = new Properties();
-    if (Stories.is("stuck-creation")) {
+    if (Stories.is("stuck-creation") || Stories.is("refused")) {
       newerSettings.setProperty("initializationFailTimeout", "-1");
     }
     HikariConfig config = new HikariConfig(newerSettings);
@@ -20,6 +20,8 @@ public final class Hikari {
     config.setPassword(Lab.SECRET);
     config.setMaximumPoolSize(Lender.CAPACITY);
     config.setConnectionTimeout(Math.max(Lender.MAX_WAIT, 0));
+    config.setAllowPoolSuspension(Stories.is("suspended"));
+    config.setLeakDetectionThreshold(Lab.flag("records") ? Lab.LONG_MILLIS : 0);
     Database.tell(new HikariDataSource(config));
   }
 }

@@ -2,6 +2,7 @@ package com.example.billing;
 
 import lab.Lab;
 import lab.pools.Lender;
+import lab.pools.Stories;
 import org.apache.tomcat.jdbc.pool.DataSource;
 
 /** Tomcat's own JDBC pool. */
@@ -18,6 +19,9 @@ public final class TomcatJdbc {
     source.setMaxActive(Lender.CAPACITY);
     source.setMaxWait(Lender.MAX_WAIT);
     source.setFairQueue(!Lab.flag("unfair"));
+    source.setLogAbandoned(Lab.flag("records"));
+    source.setRollbackOnReturn(true);
+    source.setDefaultAutoCommit(!Stories.is("stuck-return"));
     Database.tell(source);
   }
 }
