@@ -12,7 +12,8 @@ PoolFlavour c3p0_flavour(Stack /*stack*/ = {}) {
   return jdbc_flavour("c3p0 pool",
                       {.size = "maxPoolSize",
                        .wait_limit = "checkoutTimeout=2000",
-                       .find_leak = "unreturnedConnectionTimeout with debugUnreturnedConnectionStackTraces"},
+                       .find_leak = record_borrowers_with(
+                           "debugUnreturnedConnectionStackTraces with unreturnedConnectionTimeout=86400")},
                       "c3p0.impl.NewProxy");
 }
 
@@ -23,10 +24,15 @@ void read_c3p0_loans(const JavaObject& resources, Pool& pool) {
   for (const MapEntry& entry : managed.items) {
     const JavaObject proxy = entry.key["exposedProxy"];
     is_known = is_known && (proxy || proxy.is_null());
-    if (!proxy) continue;
+    if (!proxy) {
+      pool.internals.push_back(entry.key.id());
+      continue;
+    }
     pool.loans.push_back({.handles = {proxy.id()},
                           .records = {entry.key.id()},
-                          .borrowed_at_ms = entry.value["checkout_time"].integer()});
+                          .borrowed_at_ms = entry.value["checkout_time"].integer(),
+                          .inner = entry.key["physicalConnection"].id(),
+                          .borrow_trace = entry.value["checkoutStackTraceException"]});
   }
   if (is_known) pool.in_use = pool.loans.size();
 }
@@ -47,6 +53,10 @@ Pool read_c3p0_pool(const JavaObject& object) {
             .wait_objects = ids_of({condition ? condition : resources}),
             .internals = ids_of({object, resources, resources["mgr"], resources["managed"]})};
   if (condition) pool.chain.insert(pool.chain.begin(), {condition, "", "ConditionObject"});
+  // The failure is kept for good, so it counts only while attempts go on. The library misspells the field.
+  if (resources["pending_acquires"].integer() > 0) {
+    pool.last_error = pool_error(resources.first_of({"lastAcquisiitionFailure", "lastAcquisitionFailure"}));
+  }
   read_c3p0_loans(resources, pool);
   return pool;
 }
@@ -71,11 +81,15 @@ constexpr auto kC3p0Creating = std::to_array<Call>({{"BasicResourcePool", "doAcq
                                                     {"BasicResourcePool", "attemptRefurbishResourceOnCheckout"},
                                                     {"BasicResourcePool$AsyncTestIdleResourceTask", "run"}});
 
+// It forgets the proxy first, and then rolls back.
+constexpr auto kC3p0Returning = std::to_array<Call>({{"NewPooledConnection", "markClosedProxyConnection"}});
+
 constexpr PoolLibrary kC3p0Pool{.name = "c3p0",
                                 .read = read_c3p0_pools,
                                 .is_waiting = waits_in_c3p0,
                                 .flavour_of = c3p0_flavour,
                                 .creating = kC3p0Creating,
+                                .returning = kC3p0Returning,
                                 .one_lock_per_pool = true,
                                 .creates_in_background = true};
 

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "analyzers/catalogue/clients.h"
+#include "analyzers/catalogue/jdbc.h"
 #include "analyzers/catalogue/libraries.h"
 #include "analyzers/catalogue/reading.h"
 #include "analyzers/java/collections.h"
@@ -25,6 +26,8 @@ Pool read_pool1_settings(const JavaObject& object) {
           .object = object,
           .capacity = action == kGrowWhenExhausted ? -1 : size_limit(object["_maxActive"]),
           .max_wait_ms = action == kFailWhenExhausted ? 0 : wait_limit(object["_maxWait"], 1),
+          .reclaims_on_borrow = is_set(object["config.removeAbandoned"]),
+          .refills = object["_evictor"] && object["_minIdle"].integer() > 0,
           .chain = {{object, "", "GenericObjectPool"}},
           .internals = {object.id()}};
 }
@@ -46,7 +49,11 @@ void read_dbcp1_loans(const Scene& scene, Pool& pool) {
   ObjectGroups open = sift(scene, {"_pool", "_closed"}, [&](const JavaObject& connection) {
     return is_set(connection["_closed"]) || connection["_pool"].id() != pool.object.id() ? 0 : pool.object.id();
   });
-  for (const JavaObject& connection : open[pool.object.id()]) pool.loans.push_back({.handles = {connection.id()}});
+  for (const JavaObject& connection : open[pool.object.id()]) {
+    pool.loans.push_back({.handles = {connection.id()},
+                          .inner = driver_connection(connection),
+                          .borrow_trace = connection["createdBy"]});
+  }
   // With removeAbandoned the pool does list them.
   if (const JavaObject list = pool.object["trace"]) pool.internals.push_back(list.id());
 }
@@ -113,11 +120,16 @@ PoolFlavour pool1_flavour_of(Stack stack) {
 
 constexpr auto kPool1Creating = std::to_array<Call>({{"", "makeObject"}});
 
+constexpr auto kPool1Returning =
+    std::to_array<Call>({{"GenericObjectPool", "returnObject"}, {"GenericObjectPool", "invalidateObject"}});
+
 constexpr PoolLibrary kCommonsPool1Pool{.name = "commons-pool",
                                         .read = read_pools1,
                                         .is_waiting = waits_in_pool1,
                                         .flavour_of = pool1_flavour_of,
-                                        .creating = kPool1Creating};
+                                        .creating = kPool1Creating,
+                                        .returning = kPool1Returning,
+                                        .counts_returns = true};
 
 constexpr auto kCommonsPool1Packages = std::to_array<std::string_view>({"org.apache.commons.pool.", "pool.impl."});
 

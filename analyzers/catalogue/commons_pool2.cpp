@@ -16,7 +16,7 @@ PoolFlavour plain_pool2_flavour(std::string_view type, bool has_durations) {
   return {.type = std::string(type),
           .settings = {.size = "setMaxTotal",
                        .wait_limit = has_durations ? "setMaxWait(Duration.ofSeconds(2))" : "setMaxWaitMillis(2000)",
-                       .find_leak = "setAbandonedConfig with logAbandoned"},
+                       .find_leak = "setAbandonedConfig with only logAbandoned, then another heap dump"},
           .unit = "object"};
 }
 
@@ -36,6 +36,7 @@ void read_pool2_loans(const JavaObject& objects, Pool& pool) {
     Loan loan{.handles = {handle.id()},
               .records = {pooled.id(), entry.node.id()},
               .borrowed_at_ms = milliseconds(pooled.first_of({"lastBorrowTime", "lastBorrowInstant"}))};
+    loan.borrow_trace = pooled["borrowedBy"];
     if (entry.key.id() != handle.id()) loan.records.push_back(entry.key.id());
     pool.loans.push_back(std::move(loan));
   }
@@ -49,23 +50,32 @@ void read_pool2_loans(const JavaObject& objects, Pool& pool) {
   if (all >= 0 && pool.idle >= 0) pool.in_use = *all - *pool.idle;
 }
 
+void read_pool2_upkeep(const JavaObject& object, Pool& pool) {
+  const JavaObject on_borrow = object["abandonedConfig.removeAbandonedOnBorrow"];
+  const JavaObject evictor = object["evictor"];
+  pool.reclaims_loans = is_set(object["abandonedConfig.removeAbandonedOnMaintenance"]) && evictor;
+  pool.reclaims_on_borrow = is_set(on_borrow);
+  pool.refills = evictor && object.first_of({"minIdle", "minIdlePerKey"}).integer() > 0;
+  pool.upkeep_unstated = on_borrow.is_unknown() || (evictor.is_unknown() && pool.idle == 0 && pool.in_use == 0);
+}
+
 Pool read_pool2(const JavaObject& object, const JavaObject& objects) {
   const JavaObject deque = objects["idleObjects"];
   const JavaObject wait = object.first_of({"maxWaitMillis", "maxWaitDuration", "maxWait"});
-  const JavaObject abandoned = object["abandonedConfig"];
-  Pool pool{.flavour = plain_pool2_flavour(
-                object.type() != nullptr ? simple_name(object.class_name()) : "GenericObjectPool", bool(wait)),
-            .object = object,
-            .max_wait_ms = wait_limit(wait, 0),
-            // removeAbandonedOnBorrow needs a new borrower, and frees no thread that waits already.
-            .reclaims_loans = is_set(abandoned["removeAbandonedOnMaintenance"]) && object["evictor"],
-            .chain = {{deque["notEmpty"], "", "ConditionObject"},
-                      {deque, "notEmpty", "LinkedBlockingDeque"},
-                      {objects, "idleObjects", "GenericObjectPool"}},
-            .wait_objects = {deque["notEmpty"].id()},
-            .internals = ids_of({objects, deque, objects["allObjects"], object})};
+  Pool pool{
+      .flavour = plain_pool2_flavour(object.type() != nullptr ? simple_name(object.class_name()) : "GenericObjectPool",
+                                     // 2.10 keeps a Duration too, under another name, but has no setter for one.
+                                     bool(object["maxWaitDuration"])),
+      .object = object,
+      .max_wait_ms = wait_limit(wait, 0),
+      .chain = {{deque["notEmpty"], "", "ConditionObject"},
+                {deque, "notEmpty", "LinkedBlockingDeque"},
+                {objects, "idleObjects", "GenericObjectPool"}},
+      .wait_objects = {deque["notEmpty"].id()},
+      .internals = ids_of({objects, deque, objects["allObjects"], object})};
   if (object["blockWhenExhausted"].integer() == 0) pool.max_wait_ms = 0;
   read_pool2_loans(objects, pool);
+  read_pool2_upkeep(object, pool);
   return pool;
 }
 
@@ -134,12 +144,18 @@ PoolFlavour pool2_flavour_of(Stack stack) {
 constexpr auto kPool2Creating =
     std::to_array<Call>({{"GenericObjectPool", "create"}, {"GenericKeyedObjectPool", "create"}});
 
+// What is destroyed has left `allObjects`, and what the evictor tests is in no state that counts as lent.
+constexpr auto kPool2Returning = std::to_array<Call>(
+    {{"GenericObjectPool", "destroy"}, {"GenericKeyedObjectPool", "destroy"}, {"GenericObjectPool", "evict"}});
+
 constexpr PoolLibrary kCommonsPool2Pool{.name = "commons-pool2",
                                         .read = read_pools2,
                                         .is_waiting = waits_in_pool2,
                                         .flavour_of = pool2_flavour_of,
                                         .wakes_waiters_from = "2.13.0",
+                                        .jar = "commons-pool2-",
                                         .creating = kPool2Creating,
+                                        .returning = kPool2Returning,
                                         .one_lock_per_pool = true};
 
 constexpr auto kCommonsPool2Packages = std::to_array<std::string_view>({"org.apache.commons.pool2.", "pool2."});

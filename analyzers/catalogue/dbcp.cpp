@@ -11,13 +11,16 @@ PoolFlavour dbcp_flavour(bool is_dbcp2) {
   if (!is_dbcp2) {
     return jdbc_flavour(
         "BasicDataSource",
-        {.size = "maxActive", .wait_limit = "maxWait=2000", .find_leak = "removeAbandoned with logAbandoned"},
+        {.size = "maxActive",
+         .wait_limit = "maxWait=2000",
+         .find_leak = record_borrowers_with("logAbandoned and removeAbandoned with removeAbandonedTimeout=86400")},
         ".dbcp.Delegating");
   }
   return jdbc_flavour("BasicDataSource",
                       {.size = "maxTotal",
                        .wait_limit = "maxWaitMillis=2000",
-                       .find_leak = "removeAbandonedOnBorrow with logAbandoned"},
+                       .find_leak = record_borrowers_with(
+                           "logAbandoned and removeAbandonedOnBorrow with removeAbandonedTimeout=86400")},
                       ".dbcp2.Delegating");
 }
 
@@ -39,6 +42,7 @@ bool adopt_dbcp_pool(const Scene& scene, const JavaObject& factory, Pool& pool) 
   pool.endpoint = jdbc_endpoint(data_source ? data_source : connections);
   pool.flavour = dbcp_flavour(pool.object["_maxActive"].integer() == std::nullopt);
   add_mbeans_to_records(scene, pool);
+  for (Loan& loan : pool.loans) loan.inner = driver_connection(scene.object(loan.handles.front()));
   return true;
 }
 

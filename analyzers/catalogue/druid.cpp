@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <array>
 
+#include "analyzers/catalogue/catalogue.h"
 #include "analyzers/catalogue/jdbc.h"
 #include "analyzers/catalogue/libraries.h"
 #include "analyzers/catalogue/reading.h"
@@ -8,10 +10,11 @@ namespace dumpsleuth {
 namespace {
 
 PoolFlavour druid_flavour(Stack /*stack*/ = {}) {
-  return jdbc_flavour(
-      "DruidDataSource",
-      {.size = "maxActive", .wait_limit = "maxWait=2000", .find_leak = "removeAbandoned with logAbandoned"},
-      "druid.pool.DruidPooled");
+  return jdbc_flavour("DruidDataSource",
+                      {.size = "maxActive",
+                       .wait_limit = "maxWait=2000",
+                       .find_leak = record_borrowers_with("removeAbandoned with removeAbandonedTimeout=86400")},
+                      "druid.pool.DruidPooled");
 }
 
 // The pool only counts its loans. A wrapper lets go of its holder when it is closed.
@@ -22,7 +25,25 @@ ObjectGroups open_wrappers_by_data_source(const Scene& scene) {
   });
 }
 
-Pool read_druid_pool(const JavaObject& object, std::span<const JavaObject> wrappers) {
+// Once a wrapper is collected, nothing ties its connection to the pool. One that a thread has bare may be that one.
+void add_unwrapped_loans(const Scene& scene, Pool& pool) {
+  for (const Thread& thread : scene.threads) {
+    if (std::ssize(pool.loans) >= pool.in_use) return;
+    if (thread.roots == nullptr || has_class_with(thread.stack, "druid.pool.")) continue;
+    for (const Local& local : thread.roots->locals) {
+      const std::string_view type = JavaObject(*scene.sieve, local.object).class_name();
+      const Library* library = type.find("Connection") != type.npos ? scene.catalogue->library_of(type) : nullptr;
+      if (library == nullptr || !library->is_database_driver ||
+          std::ranges::count(pool.loans, local.object, &Loan::inner) > 0)
+        continue;
+      pool.loans.push_back({.inner = local.object, .is_collected = true});
+      pool.gaps.insert(Gap::LoansNotListed);
+      break;
+    }
+  }
+}
+
+Pool read_druid_pool(const Scene& scene, const JavaObject& object, std::span<const JavaObject> wrappers) {
   Pool pool{.flavour = druid_flavour(),
             .object = object,
             .endpoint = jdbc_endpoint(object, object["name"]),
@@ -30,6 +51,8 @@ Pool read_druid_pool(const JavaObject& object, std::span<const JavaObject> wrapp
             .idle = object["poolingCount"].integer(),
             .max_wait_ms = wait_limit(object["maxWait"], 1),
             .reclaims_loans = is_set(object["removeAbandoned"]),
+            .refills = is_set(object["keepAlive"]) && object["minIdle"].integer() > 0,
+            .last_error = pool_error(object["createError"]),
             .chain = {{object["notEmpty"], "", "ConditionObject"}, {object, "notEmpty", "DruidDataSource"}},
             .wait_objects = ids_of({object["notEmpty"]}),
             .internals = ids_of({object, object["activeConnections"]})};
@@ -38,9 +61,16 @@ Pool read_druid_pool(const JavaObject& object, std::span<const JavaObject> wrapp
   for (const JavaObject& wrapper : wrappers) {
     pool.loans.push_back({.handles = {wrapper.id()},
                           .records = {wrapper["holder"].id()},
-                          .borrowed_at_ms = wrapper["connectedTimeMillis"].integer()});
+                          .borrowed_at_ms = wrapper["connectedTimeMillis"].integer(),
+                          .inner = driver_connection(wrapper["holder.conn"]),
+                          .borrow_trace = wrapper["connectStackTrace"]});
   }
   set_in_use(pool, object["activeCount"].count());
+  add_unwrapped_loans(scene, pool);
+  const ObjectId demand = object["empty"].id();
+  pool.creator_is_parked = demand != 0 && std::ranges::any_of(scene.threads, [&](const Thread& thread) {
+                             return thread.blocker.id() == demand;
+                           });
   return pool;
 }
 
@@ -51,7 +81,7 @@ std::vector<Pool> read_druid_pools(const Scene& scene) {
   ObjectGroups wrappers = open_wrappers_by_data_source(scene);
   std::vector<Pool> pools;
   pools.reserve(objects.size());
-  for (const JavaObject& object : objects) pools.push_back(read_druid_pool(object, wrappers[object.id()]));
+  for (const JavaObject& object : objects) pools.push_back(read_druid_pool(scene, object, wrappers[object.id()]));
   return pools;
 }
 
@@ -61,11 +91,20 @@ bool waits_in_druid(Stack callers) {
 
 constexpr auto kDruidCreating = std::to_array<Call>({{"DruidAbstractDataSource", "createPhysicalConnection"}});
 
+constexpr auto kDruidBackingOff = std::to_array<Call>(
+    {{"DruidDataSource$CreateConnectionThread", "run"}, {"DruidDataSource$CreateConnectionTask", "runInternal"}});
+
+constexpr auto kDruidReturning =
+    std::to_array<Call>({{"DruidDataSource", "recycle"}, {"DruidDataSource", "discardConnection"}});
+
 constexpr PoolLibrary kDruidPool{.name = "Druid",
                                  .read = read_druid_pools,
                                  .is_waiting = waits_in_druid,
                                  .flavour_of = druid_flavour,
                                  .creating = kDruidCreating,
+                                 .backing_off = kDruidBackingOff,
+                                 .returning = kDruidReturning,
+                                 .counts_returns = true,
                                  .one_lock_per_pool = true,
                                  .creates_in_background = true};
 

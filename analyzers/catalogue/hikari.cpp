@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::int64_t kEntryIdle = 0;
 constexpr std::int64_t kEntryInUse = 1;
+constexpr std::int64_t kPoolSuspended = 1;
 
 PoolFlavour hikari_flavour(Stack /*stack*/ = {}) {
   return jdbc_flavour(
@@ -68,11 +69,29 @@ void read_hikari_loans(const Scene& scene, Pool& pool) {
   for (const JavaObject& entry : lent) {
     // An entry with no proxy is being tested for its borrower, or else the proxy was lost and collected.
     if (proxies.contains(entry.id()) || in_transit.contains(entry.id())) {
-      pool.loans.push_back({.handles = ids_of(proxies[entry.id()]), .records = {entry.id()}});
+      const std::vector<JavaObject>& open = proxies[entry.id()];
+      pool.loans.push_back({.handles = ids_of(open),
+                            .records = {entry.id()},
+                            .inner = entry["connection"].id(),
+                            .borrow_trace = open.empty() ? JavaObject() : open.front()["leakTask.exception"]});
     } else {
+      pool.loans.push_back({.inner = entry["connection"].id(), .is_collected = true});
       pool.internals.push_back(entry.id());
     }
   }
+}
+
+void read_hikari_suspension(Pool& pool) {
+  const JavaObject lock = pool.object["suspendResumeLock"];
+  const JavaObject permits = lock["acquisitionSemaphore"];
+  if (!permits["sync"]) return;
+  pool.wait_objects.push_back(permits["sync"].id());
+  if (pool.object["poolState"].integer() != kPoolSuspended) return;
+  pool.stop = PoolStop::Suspended;
+  pool.chain = {{permits["sync"], "", "FairSync"},
+                {permits, "sync", "Semaphore"},
+                {lock, "acquisitionSemaphore", "SuspendResumeLock"},
+                {pool.object, "suspendResumeLock", "HikariPool"}};
 }
 
 Pool read_hikari_pool(const Scene& scene, const JavaObject& object) {
@@ -96,6 +115,9 @@ Pool read_hikari_pool(const Scene& scene, const JavaObject& object) {
             .internals = ids_of({object, bag, queue, bag["sharedList"]})};
   // This is how the library keeps a timeout of 0.
   if (pool.max_wait_ms >= std::numeric_limits<std::int32_t>::max()) pool.max_wait_ms = kNoTimeout;
+  const JavaObject failure = object["lastConnectionFailure"];
+  pool.last_error = pool_error(failure.is_a("AtomicReference") ? failure["value"] : failure);
+  read_hikari_suspension(pool);
   read_hikari_loans(scene, pool);
   return pool;
 }
@@ -108,18 +130,25 @@ std::vector<Pool> read_hikari_pools(const Scene& scene) {
   return pools;
 }
 
+constexpr auto kHikariSuspended = std::to_array<Call>({{"SuspendResumeLock", "acquire"}});
+
 bool waits_in_hikari(Stack callers) {
-  return starts_with_calls(outside_of(callers, "QueuedSequenceSynchronizer"), {{"ConcurrentBag", "borrow"}});
+  return starts_with_calls(outside_of(callers, "QueuedSequenceSynchronizer"), {{"ConcurrentBag", "borrow"}}) ||
+         starts_in(callers, {kHikariSuspended.front()});
 }
 
 constexpr auto kHikariCreating =
     std::to_array<Call>({{"PoolBase", "newConnection"}, {"HikariPool", "createPoolEntry"}});
+
+constexpr auto kHikariBackingOff = std::to_array<Call>({{"HikariPool$PoolEntryCreator", "call"}});
 
 constexpr PoolLibrary kHikariPool{.name = "HikariCP",
                                   .read = read_hikari_pools,
                                   .is_waiting = waits_in_hikari,
                                   .flavour_of = hikari_flavour,
                                   .creating = kHikariCreating,
+                                  .backing_off = kHikariBackingOff,
+                                  .suspended = kHikariSuspended,
                                   .one_lock_per_pool = true,
                                   .always_timed = true,
                                   .creates_in_background = true};

@@ -8,20 +8,29 @@
 namespace dumpsleuth {
 namespace {
 
+// The managers that came before RequestConfig take their settings as HttpParams.
+PoolFlavour with_http_params(PoolFlavour flavour, std::string_view type) {
+  flavour.type = type;
+  flavour.settings.wait_limit = "http.conn-manager.timeout=2000";
+  flavour.settings.io_timeout = "http.connection.timeout and http.socket.timeout";
+  flavour.settings.tunnel_timeout.clear();
+  return flavour;
+}
+
+constexpr std::string_view kManagerOf42 = "PoolingClientConnectionManager";
+
 PoolFlavour http4_flavour(Stack stack = {}) {
   PoolFlavour flavour{
       .type = "PoolingHttpClientConnectionManager",
       .settings = {.size = "the connection manager's setDefaultMaxPerRoute and setMaxTotal",
                    .wait_limit = "RequestConfig.Builder.setConnectionRequestTimeout(2000)",
                    .find_leak = "DEBUG logging of org.apache.http.impl.conn, which shows each lease and release",
-                   .io_timeout = "RequestConfig's connectTimeout and socketTimeout"},
+                   .io_timeout = "RequestConfig's connectTimeout and socketTimeout",
+                   .tunnel_timeout = "SocketConfig's soTimeout on the connection manager, since RequestConfig's "
+                                     "timeouts do not cover the proxy's answer to CONNECT"},
       .client_packages = {".http.impl.io.", ".http.impl.conn.DefaultHttpClientConnectionOperator"}};
-  if (has_call(stack, {{"ConnPoolByRoute", ""}})) {
-    flavour.type = "ThreadSafeClientConnManager";
-    flavour.settings.wait_limit = "http.conn-manager.timeout=2000";
-    flavour.settings.io_timeout = "http.connection.timeout and http.socket.timeout";
-  }
-  return flavour;
+  if (has_call(stack, {{"ConnPoolByRoute", ""}})) return with_http_params(flavour, "ThreadSafeClientConnManager");
+  return has_call(stack, {{kManagerOf42, ""}}) ? with_http_params(flavour, kManagerOf42) : flavour;
 }
 
 bool waits_in_http4(Stack callers) {
@@ -49,7 +58,9 @@ std::vector<Pool> read_http4_pools(const Scene& scene) {
   for (const JavaObject& object : all_with(scene, {"routeToPool", "connFactory", "pending", "leased"})) {
     // The asynchronous client's pool has the same fields, but lends to its reactor and not to threads.
     if (is_set(object["isShutDown"]) || object["leasingRequests"]) continue;
-    for (HttpRoutePool& route : read_routes(object, http4_flavour())) {
+    const PoolFlavour flavour =
+        object.is_a("HttpConnPool") ? with_http_params(http4_flavour(), kManagerOf42) : http4_flavour();
+    for (HttpRoutePool& route : read_routes(object, flavour)) {
       add_http4_requests(route.part, route.pool);
       pools.push_back(std::move(route.pool));
     }

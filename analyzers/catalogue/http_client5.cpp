@@ -17,13 +17,15 @@ PoolFlavour http5_flavour(Stack /*stack*/ = {}) {
                        .wait_limit = "RequestConfig.Builder.setConnectionRequestTimeout(Timeout.ofSeconds(2))",
                        .find_leak = "DEBUG logging of org.apache.hc.client5.http.impl.io, which shows each lease and "
                                     "release",
-                       .io_timeout = "the connect timeout and RequestConfig's responseTimeout"},
+                       .io_timeout = "the connect timeout and RequestConfig's responseTimeout",
+                       .tunnel_timeout = "SocketConfig's soTimeout on the connection manager, since responseTimeout "
+                                         "does not cover the proxy's answer to CONNECT"},
           .client_packages = {".core5.http.impl.io.", ".client5.http.impl.io.DefaultHttpClientConnectionOperator"}};
 }
 
 // A borrower waits for a future, whose class each kind of pool extends.
 bool waits_in_http5(Stack callers) {
-  if (!starts_in(callers, {{"BasicFuture", "get"}})) return false;
+  if (!starts_in(callers, {{"", "get"}}) || !has_class_with(callers.first(1), ".hc.")) return false;
   constexpr std::size_t kFutureFrames = 5;
   return has_class_with(callers.first(std::min(callers.size(), kFutureFrames)), ".PoolingHttpClientConnectionManager$");
 }
@@ -58,13 +60,42 @@ void add_http5_request(const JavaObject& request, Pool& pool) {
   pool.wait_objects.push_back(future["condition"] ? future["condition"].id() : future.id());
 }
 
-// The strict pool has one queue of requests, the lax pool one for each route.
-void read_http5_pool(const JavaObject& object, std::vector<Pool>& pools) {
+// The OFFLOCK pool only counts its entries. A borrower's endpoint has one until it is released.
+void read_segment(const JavaObject& segment, const std::string& key, std::span<const JavaObject> endpoints,
+                  Pool& pool) {
+  for (const JavaObject& waiter : elements_of(segment["waiters"]).items) {
+    if (waiter["route"]) pool.internals.push_back(waiter.id());
+  }
+  for (const JavaObject& endpoint : endpoints) {
+    const JavaObject entry = endpoint["poolEntryRef.value"];
+    if (route_key(entry["route"]) == key) pool.loans.push_back({.handles = {entry.id()}});
+  }
+  const std::optional<std::int64_t> allocated = segment["allocated"].count();
+  if (allocated && pool.idle) set_in_use(pool, *allocated - *pool.idle);
+}
+
+// Closing the strict pool forgets its routes, and leaves the requests that wait as they are.
+Pool read_closed_http5_pool(const JavaObject& object) {
+  Pool pool{.flavour = http5_flavour(), .object = object, .stop = PoolStop::Closed, .internals = {object.id()}};
+  for (const JavaObject& request : elements_of(object.first_of({"pendingRequests", "leasingRequests"})).items) {
+    add_http5_request(request, pool);
+  }
+  return pool;
+}
+
+// The strict pool has one queue of requests, the others one for each route.
+void read_http5_pool(const Scene& scene, const JavaObject& object, std::vector<Pool>& pools) {
   std::map<std::string, std::vector<JavaObject>> requests;
   for (const JavaObject& request : elements_of(object.first_of({"pendingRequests", "leasingRequests"})).items) {
     requests[route_key(request["route"])].push_back(request);
   }
+  ObjectGroups endpoints;
+  if (object["segments"]) {
+    endpoints = sift(scene, {"poolEntryRef"},
+                     [](const JavaObject& endpoint) { return endpoint["poolEntryRef.value.disposalCallback"].id(); });
+  }
   for (HttpRoutePool& route : read_routes(object, http5_flavour())) {
+    if (object["segments"]) read_segment(route.part, route.key, endpoints[object["disposal"].id()], route.pool);
     for (const JavaObject& request : requests[route.key]) add_http5_request(request, route.pool);
     for (const JavaObject& request : elements_of(route.part["pending"]).items) add_http5_request(request, route.pool);
     pools.push_back(std::move(route.pool));
@@ -75,7 +106,11 @@ std::vector<Pool> read_http5_pools(const Scene& scene) {
   std::vector<Pool> pools;
   // The asynchronous client's manager has no factory. Its pool lends to the reactor and not to threads.
   for (const JavaObject& manager : all_with(scene, {"pool", "connectionOperator", "connFactory"})) {
-    if (!is_set(manager["pool.isShutDown"])) read_http5_pool(manager["pool"], pools);
+    if (is_set(manager["pool.isShutDown"])) {
+      pools.push_back(read_closed_http5_pool(manager["pool"]));
+    } else {
+      read_http5_pool(scene, manager["pool"], pools);
+    }
   }
   read_request_timeouts(scene, {waits_in_http5, http5_timeout}, pools);
   return pools;

@@ -86,7 +86,7 @@ std::vector<HttpRoutePool> read_routes(const JavaObject& object, const PoolFlavo
   for (const MapEntry& entry : entries_of(object["maxPerRoute"]).items) limits[route_key(entry.key)] = entry.value;
 
   std::vector<HttpRoutePool> routes;
-  for (const MapEntry& entry : entries_of(object["routeToPool"]).items) {
+  for (const MapEntry& entry : entries_of(object.first_of({"routeToPool", "segments"})).items) {
     const JavaObject& part = entry.value;
     const std::string key = route_key(entry.key);
     // Only the lax pool of version 5 keeps the limit in the route's own part. It has none in total.
@@ -102,6 +102,9 @@ std::vector<HttpRoutePool> read_routes(const JavaObject& object, const PoolFlavo
               .group_capacity = object["maxTotal"].is_absent() ? -1 : object["maxTotal"].integer(),
               .chain = {{object, "", "connection pool"}},
               .internals = ids_of({part, part["leased"], object, object["leased"]})};
+    if (limits.contains(key) || (part["max"].integer() && pool.capacity != object["defaultMaxPerRoute"].integer())) {
+      pool.flavour.settings.size = "this route's own limit (the connection manager's setMaxPerRoute) and setMaxTotal";
+    }
     read_leased_entries(part["leased"], pool);
     routes.push_back({std::move(pool), key, part});
   }

@@ -24,4 +24,21 @@ std::optional<std::string> jdbc_endpoint(const JavaObject& source, const JavaObj
   return url ? url : configured_name;
 }
 
+ObjectId driver_connection(JavaObject connection) {
+  constexpr int kMostWrappers = 4;
+  for (int depth = 0; depth < kMostWrappers; ++depth) {
+    const bool is_wrapper = connection.is_a("DelegatingConnection") || connection.is_a("ConnectionProxyImpl");
+    const JavaObject inner = is_wrapper ? connection.first_of({"connection", "_conn"}) : JavaObject();
+    if (!inner) break;
+    connection = inner;
+  }
+  return connection.id();
+}
+
+std::string record_borrowers_with(std::string_view settings) {
+  return std::string(settings) +
+         ", then another heap dump, which will show where each was borrowed. Keep that time long: when it passes, the "
+         "pool closes connections that are still in use";
+}
+
 }  // namespace dumpsleuth

@@ -27,30 +27,15 @@ PoolFlavour jedis_flavour(std::string_view type, std::string_view set_wait_limit
   return {.type = std::string(type),
           .settings = {.size = config + "setMaxTotal",
                        .wait_limit = config + std::string(set_wait_limit),
-                       .find_leak = "setAbandonedConfig with logAbandoned on the pool",
+                       .find_leak = "setAbandonedConfig with only logAbandoned on the pool, then another heap dump",
                        .io_timeout = "Jedis's connectionTimeout and soTimeout"},
-          .client_packages = {kJedisPackage}};
-}
-
-// "2.9.1" for an open jedis-2.9.1.jar, which Spring Boot may have nested in another; empty for any other jar.
-std::string jedis_version_of(const JavaObject& jar) {
-  constexpr std::string_view kStem = "jedis-";
-  constexpr std::string_view kExtension = ".jar";
-  const std::string name = jar.first_of({"pathFromRoot", "name"}).text(TextKind::JarPath).value_or("");
-  if (!name.starts_with(kStem) || !name.ends_with(kExtension)) return "";
-  return name.substr(kStem.size(), name.size() - kStem.size() - kExtension.size());
+          .client_packages = {kJedisPackage},
+          .subscriber = "PubSub"};
 }
 
 std::optional<KnownFault> jedis_known_fault(const Scene& scene) {
-  const auto jars = sift(scene, {"manRef", "name"},
-                         [](const JavaObject& jar) { return jedis_version_of(jar).empty() ? 0 : jar.id(); });
-  const auto is_leaking = [&](const LeakingRelease& release) {
-    // With several versions loaded, the heap does not say whose this pool is.
-    return !jars.empty() && std::all_of(jars.begin(), jars.end(), [&](const auto& jar) {
-      return jedis_version_of(jar.second.front()) == release.version;
-    });
-  };
-  const auto* release = std::find_if(kLeakingReleases.begin(), kLeakingReleases.end(), is_leaking);
+  const std::string version = open_jar_version(scene, "jedis-").value_or("");
+  const auto* release = std::ranges::find(kLeakingReleases, version, &LeakingRelease::version);
   if (release == kLeakingReleases.end()) return std::nullopt;
   return KnownFault{fmt::format("jedis-{}.jar", release->version), "one thread borrows what another is still closing",
                     release->fixed_in};

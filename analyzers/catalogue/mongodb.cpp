@@ -112,11 +112,16 @@ bool waits_in_mongo(Stack callers) {
 
 constexpr auto kMongoCreating = std::to_array<Call>({{"UsageTrackingInternalConnection", "open"}});
 
+// A broken connection is closed before its permit is given back.
+constexpr auto kMongoReturning = std::to_array<Call>({{"ConcurrentPool", "release"}});
+
 constexpr PoolLibrary kMongoDbPool{.name = "MongoDB driver",
                                    .read = read_mongo_pools,
                                    .is_waiting = waits_in_mongo,
                                    .flavour_of = mongo_flavour,
-                                   .creating = kMongoCreating};
+                                   .creating = kMongoCreating,
+                                   .returning = kMongoReturning,
+                                   .counts_returns = true};
 
 constexpr auto kMongoDbPackages = std::to_array<std::string_view>({"com.mongodb.", "org.bson."});
 

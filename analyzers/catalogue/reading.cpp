@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "analyzers/java/names.h"
 #include "analyzers/java/values.h"
@@ -65,6 +66,32 @@ std::int64_t threads_in(const Scene& scene, std::initializer_list<Call> calls, c
            std::any_of(thread.roots->locals.begin(), thread.roots->locals.end(), is_object) &&
            has_call(thread.stack, calls);
   });
+}
+
+std::optional<PoolError> pool_error(const JavaObject& exception) {
+  constexpr int kMostCauses = 4;
+  if (exception.type() == nullptr) return std::nullopt;
+  PoolError error{.type = std::string(simple_name(exception.class_name()))};
+  JavaObject cause = exception;
+  for (int depth = 0; depth < kMostCauses && cause && !error.sql_state; ++depth, cause = cause["cause"]) {
+    error.sql_state = cause["SQLState"].text(TextKind::SqlState);
+  }
+  return error;
+}
+
+std::optional<std::string> open_jar_version(const Scene& scene, std::string_view stem) {
+  // Spring Boot may have nested the jar in another.
+  const auto version_of = [&](const JavaObject& jar) -> std::string {
+    constexpr std::string_view kExtension = ".jar";
+    const std::string name = jar.first_of({"pathFromRoot", "name"}).text(TextKind::JarPath).value_or("");
+    if (!name.starts_with(stem) || !name.ends_with(kExtension)) return "";
+    return name.substr(stem.size(), name.size() - stem.size() - kExtension.size());
+  };
+  const ObjectGroups jars =
+      sift(scene, {"manRef", "name"}, [&](const JavaObject& jar) { return version_of(jar).empty() ? 0 : jar.id(); });
+  std::set<std::string> versions;
+  for (const auto& [id, same] : jars) versions.insert(version_of(same.front()));
+  return versions.size() == 1 ? std::optional(*versions.begin()) : std::nullopt;
 }
 
 std::optional<std::string> key_endpoint(const JavaObject& key) {

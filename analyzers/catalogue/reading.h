@@ -37,6 +37,12 @@ void set_in_use(Pool& pool, std::optional<std::int64_t> count);
 // The number of threads that are in one of the calls with the object among its locals.
 std::int64_t threads_in(const Scene& scene, std::initializer_list<Call> calls, const JavaObject& object);
 
+// The class of an exception, and the first SQLState among it and its causes.
+std::optional<PoolError> pool_error(const JavaObject& exception);
+
+// "2.9.1" for the stem "jedis-" and an open jedis-2.9.1.jar. Nothing when several versions are open.
+std::optional<std::string> open_jar_version(const Scene& scene, std::string_view stem);
+
 // A keyed pool's key, if it is an endpoint or an enum constant. Any other may be a login, so it gets a label.
 std::optional<std::string> key_endpoint(const JavaObject& key);
 

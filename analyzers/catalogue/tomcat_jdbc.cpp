@@ -24,7 +24,9 @@ void read_tomcat_loans(Pool& pool) {
   for (const JavaObject& connection : busy.items) {
     pool.loans.push_back({.handles = ids_of({connection["handler"]}),
                           .records = {connection.id()},
-                          .borrowed_at_ms = connection["timestamp"].integer()});
+                          .borrowed_at_ms = connection["timestamp"].integer(),
+                          .inner = connection["connection"].id(),
+                          .borrow_trace = connection["abandonTrace"]});
   }
   if (busy.complete) pool.in_use = pool.loans.size();
 }
@@ -53,7 +55,8 @@ Pool read_tomcat_pool(const JavaObject& object) {
 std::vector<Pool> read_tomcat_pools(const Scene& scene) {
   std::vector<Pool> pools;
   for (const JavaObject& object : all_with(scene, {"busy", "idle", "poolProperties"})) {
-    if (!is_set(object["closed"])) pools.push_back(read_tomcat_pool(object));
+    pools.push_back(read_tomcat_pool(object));
+    if (is_set(object["closed"])) pools.back().stop = PoolStop::Closed;
   }
   return pools;
 }
@@ -67,11 +70,14 @@ constexpr auto kTomcatCreating = std::to_array<Call>({{kTomcatPool, "createConne
                                                       {"jdbc.pool.PooledConnection", "reconnect"},
                                                       {"jdbc.pool.PooledConnection", "validate"}});
 
+constexpr auto kTomcatReturning = std::to_array<Call>({{kTomcatPool, "returnConnection"}, {kTomcatPool, "release"}});
+
 constexpr PoolLibrary kTomcatJdbcPool{.name = "Tomcat JDBC",
                                       .read = read_tomcat_pools,
                                       .is_waiting = waits_in_tomcat,
                                       .flavour_of = tomcat_flavour,
                                       .creating = kTomcatCreating,
+                                      .returning = kTomcatReturning,
                                       .always_timed = true};
 
 constexpr auto kTomcatJdbcPackages = std::to_array<std::string_view>({"org.apache.tomcat.jdbc."});

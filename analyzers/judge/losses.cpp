@@ -23,6 +23,23 @@ void find_losses(Docket& docket) {
     docket.add(std::move(finding), part);
   }
 
+  // Subscribers never give theirs back, so with the rest lost the waiters are as badly off.
+  for (Part* part : docket.open_parts({Prospect::Stalled})) {
+    const std::vector<ResourceIndex> drained = filtered(part->resources, [&](ResourceIndex index) {
+      const Resource& pool = graph.resources[index];
+      const auto subscribes = [&](const Hold& hold) {
+        return pool.pool->flavour.is_subscriber(docket.scene.threads[hold.thread]);
+      };
+      return pool.pool != nullptr && pool.lost > 0 && !pool.holds.empty() &&
+             std::ranges::all_of(pool.holds, subscribes);
+    });
+    if (drained.empty()) continue;
+    Finding finding = docket.blame(*part, FindingKind::Leak, {});
+    finding.roots = drained;
+    reported.insert(drained.begin(), drained.end());
+    docket.add(std::move(finding), part);
+  }
+
   // Loans that are surely lost are a leak even while the pool still works, or hangs for another reason as well.
   for (ResourceIndex index = 0; index < graph.resources.size(); ++index) {
     const Resource& pool = graph.resources[index];

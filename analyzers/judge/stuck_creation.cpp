@@ -11,7 +11,15 @@ void add_stuck_creation(Docket& docket, const Part& part, const std::vector<Thre
   finding.doubts = {Gap::PeerMayAnswer};
   // Opening a connection takes a moment, which a waiter or two may be caught in.
   const bool has_stayed = docket.scene.any(creators, [](const Thread& t) { return t.history.seen_twice; });
-  if (finding.sign == Sign::None && !has_stayed && part.waiters.size() < kTellingWaiters)
+  const bool has_failed = std::ranges::any_of(finding.roots, [&](ResourceIndex root) {
+    const Pool* pool = docket.graph.resources[root].pool;
+    return pool != nullptr && pool->last_error;
+  });
+  // HikariCP's creator also pauses after a success.
+  const bool only_pauses =
+      docket.scene.all(creators, [](const Thread& t) { return t.activity() == Activity::Sleeping; });
+  if (finding.sign == Sign::None && !has_stayed && !has_failed &&
+      (only_pauses || part.waiters.size() < kTellingWaiters))
     finding.severity = Severity::Warning;
   docket.add(std::move(finding), explained);
 }

@@ -12,8 +12,9 @@ struct Custody {
   enum class Kind : std::uint8_t {
     Held,        // By the thread `holder`.
     Queued,      // By a task in the queue of the executor `holder`.
+    InFlight,    // By the callback of a read or write that is pending on an asynchronous channel.
     Kept,        // By a static field or an object that threads share, and by no thread of its own.
-    Lost,        // Only garbage refers to it.
+    Lost,        // Only the pool and garbage lead to it.
     Untraced,    // No thread reaches it, and what else does is not known.
     Unsearched,  // A thread may, beyond where the searches gave up.
   };

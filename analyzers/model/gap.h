@@ -18,6 +18,7 @@ enum class Gap : std::uint8_t {
   // A pool is not fully known.
   PoolNeedsHeap,
   PoolLayoutUnknown,
+  PoolReadByShape,
   PoolNotInHeapEvidence,
   PoolFiguresMissing,
   LoansNotListed,
@@ -56,6 +57,7 @@ enum class Gap : std::uint8_t {
   OtherWakers,
   PoolReclaimsOnBorrow,
   PoolRefills,
+  PoolMayResume,
   ExecutorMayGrow,
   HolderMayReturn,
   PeerMayAnswer,

@@ -23,6 +23,7 @@ constexpr auto kKindTraits = std::to_array<KindTraits>({
     {FindingKind::Spin, "spin", Verdict::Spin},
     {FindingKind::StuckCreation, "stuck-creation", Verdict::Stall},
     {FindingKind::LostWakeup, "lost-wakeup", Verdict::Stall},
+    {FindingKind::StoppedPool, "stopped-pool", Verdict::Stall},
     {FindingKind::StuckHolders, "stuck-holders", Verdict::Stall},
     {FindingKind::SilentPeer, "silent-peer", Verdict::Stall},
     {FindingKind::LostSignal, "lost-signal", Verdict::Stall},

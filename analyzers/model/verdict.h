@@ -20,6 +20,7 @@ enum class FindingKind : std::uint8_t {
   Spin,
   StuckCreation,
   LostWakeup,
+  StoppedPool,
   StuckHolders,
   SilentPeer,
   LostSignal,

@@ -19,6 +19,19 @@ std::optional<std::string> if_made_of(std::string_view text, std::string_view ma
   return std::string(text);
 }
 
+std::string frames_of_trace(std::string_view text) {
+  constexpr std::string_view kStart = "\tat ";
+  std::string frames;
+  while (!text.empty()) {
+    std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    if (!line.starts_with(kStart) || !line.ends_with(')')) continue;
+    line.remove_prefix(kStart.size());
+    if (if_made_of(line, "_$./<>():@- ", 1000)) frames.append(kStart).append(line).append("\n");
+  }
+  return frames;
+}
+
 }  // namespace
 
 std::optional<std::string> allowed_text(TextKind kind, std::string_view text) {
@@ -44,6 +57,8 @@ std::optional<std::string> allowed_text(TextKind kind, std::string_view text) {
       return if_made_of(text.substr(text.find_last_of("/\\") + 1), "_.+-", 255);
     case TextKind::SqlState:
       return if_made_of(text, "", 5);
+    case TextKind::StackTrace:
+      return frames_of_trace(text);
   }
   return std::nullopt;
 }

@@ -18,6 +18,7 @@ enum class TextKind : std::uint8_t {
   CodeName,    // Of a class, a method, a source file or an enum constant.
   JarPath,     // The file's name.
   SqlState,
+  StackTrace,  // Its frames, without the messages between them.
 };
 
 // What may be kept of the text; nothing when it is not of that kind. Idempotent, so heap.json reads as its heap does.

@@ -67,12 +67,14 @@ Loop loop_of(const Survey& survey, const Shape& shape) {
 }
 
 const PoolLibrary* pool_awaited(const Catalogue& catalogue, Stack stack, const StackReading& reading) {
-  if (!reading.is_suspended()) return nullptr;
+  const bool sleeps = reading.activity == Activity::Sleeping;
+  if (!reading.is_suspended() && !sleeps) return nullptr;
   const Stack callers = stack.subspan(reading.caller);
   bool creates = false;
   for (const PoolLibrary* library : catalogue.pools()) {
     // A name alone is the weakest sign: a creator may wait in its driver's getConnection.
-    if (!(library->is_known_by_name_only && creates) && library->is_waiting(callers)) return library;
+    const auto waits = sleeps ? library->is_polling : library->is_waiting;
+    if (!(library->is_known_by_name_only && creates) && waits != nullptr && waits(callers)) return library;
     creates = creates || find_call(stack, library->creating);
   }
   return nullptr;

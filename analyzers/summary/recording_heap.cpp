@@ -19,12 +19,17 @@ ObjectFacts& RecordingHeap::keep(ObjectId object) const {
   return facts;
 }
 
+const HeapClass* RecordingHeap::class_with_id(ObjectId id) const {
+  if (class_by_id_.empty()) {
+    for (const HeapClass* type : heap_.classes()) class_by_id_.emplace(type->id, type);
+  }
+  const auto found = class_by_id_.find(id);
+  return found != class_by_id_.end() ? found->second : nullptr;
+}
+
 void RecordingHeap::keep(const Reference& reference) const {
   if (reference.is_static) {
-    if (class_by_id_.empty()) {
-      for (const HeapClass* type : heap_.classes()) class_by_id_.emplace(type->id, type);
-    }
-    facts_.set_static(*keep(class_by_id_.at(reference.from)), reference.field, Value::reference(reference.to));
+    facts_.set_static(*keep(class_with_id(reference.from)), reference.field, Value::reference(reference.to));
     return;
   }
   ObjectFacts& facts = keep(reference.from);
@@ -39,6 +44,7 @@ void RecordingHeap::keep(const Reference& reference) const {
 const HeapClass* RecordingHeap::class_of(ObjectId object) const {
   const HeapClass* type = heap_.class_of(object);
   if (type != nullptr) keep(object);
+  if (type == nullptr || type->name == "java.lang.Class") keep(class_with_id(object));
   return type;
 }
 

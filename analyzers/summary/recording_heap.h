@@ -32,6 +32,7 @@ class RecordingHeap : public Heap {
   Listing<Reference> referrers(std::span<const ObjectId> targets, std::size_t most) const override;
 
  private:
+  const HeapClass* class_with_id(ObjectId id) const;
   const HeapClass* keep(const HeapClass* type) const;
 
   const Heap& heap_;

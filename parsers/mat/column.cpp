@@ -18,7 +18,7 @@ struct Alias {
   std::string_view path;
 };
 
-constexpr std::array<Alias, 23> kAliases = {{
+constexpr std::array<Alias, 27> kAliases = {{
     {"internalpool", Column::kSubject, "internalPool"},
     {"idleobjects", Column::kPool, "idleObjects"},
     {"notempty", Column::kPool, "idleObjects.notEmpty"},
@@ -31,6 +31,10 @@ constexpr std::array<Alias, 23> kAliases = {{
     {"maxwaitseconds", Column::kPool, "maxWaitDuration.seconds"},
     {"maxwaitnanos", Column::kPool, "maxWaitDuration.nanos"},
     {"blockwhenexhausted", Column::kPool, "blockWhenExhausted"},
+    {"removeabandonedonborrow", Column::kPool, "abandonedConfig.removeAbandonedOnBorrow"},
+    {"removeabandonedonmaintenance", Column::kPool, "abandonedConfig.removeAbandonedOnMaintenance"},
+    {"evictor", Column::kPool, "evictor"},
+    {"minidle", Column::kPool, "minIdle"},
     {"host", Column::kPool, "factory.hostAndPort.value.host"},
     {"port", Column::kPool, "factory.hostAndPort.value.port"},
     {"thread", Column::kThread, ""},
@@ -45,8 +49,9 @@ constexpr std::array<Alias, 23> kAliases = {{
 }};
 
 // A cell that is no integer in one of these columns is an error.
-constexpr std::array<std::string_view, 9> kIntegerFields = {
-    "maxTotal", "maxWaitMillis", "seconds", "nanos", "blockWhenExhausted", "baseCount", "count", "port", "tid"};
+constexpr std::array<std::string_view, 12> kIntegerFields = {
+    "maxTotal", "maxWaitMillis", "seconds", "nanos",   "blockWhenExhausted",      "baseCount",
+    "count",    "port",          "tid",     "minIdle", "removeAbandonedOnBorrow", "removeAbandonedOnMaintenance"};
 
 bool unwrap(std::string_view& expression, std::string_view function) {
   if (!expression.starts_with(function) || !expression.ends_with(')')) return false;

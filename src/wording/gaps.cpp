@@ -28,6 +28,10 @@ GapWording wording_of(Gap gap) {  // NOLINT(readability-function-size): a table,
       return {"A thread dump does not show a pool's size or who has borrowed from it.", Capture::Pools};
     case Gap::PoolLayoutUnknown:
       return {"This pool is in no layout that dumpsleuth can read from a heap.", Capture::Series};
+    case Gap::PoolReadByShape:
+      return {
+          "This pool is of no library that dumpsleuth knows, so its size and loans are inferred from its structure.",
+          Capture::Series};
     case Gap::PoolNotInHeapEvidence:
       return {
           "Threads wait on addresses that belong to no pool in the heap evidence. Either the pools are missing from "
@@ -107,6 +111,8 @@ GapWording wording_of(Gap gap) {  // NOLINT(readability-function-size): a table,
     case Gap::PoolRefills:
       return {"The pool's evictor keeps a minimum of idle objects, so its next run may free the waiters.",
               Capture::Series};
+    case Gap::PoolMayResume:
+      return {"Whoever suspended the pool may yet resume it.", Capture::Series};
     case Gap::ExecutorMayGrow:
       return {"The executor might yet add a worker.", Capture::Series};
     case Gap::HolderMayReturn:

@@ -22,6 +22,7 @@ constexpr auto kKindWordings = std::to_array<KindWording>({
     {FindingKind::Spin, "spin", describe_spin},
     {FindingKind::StuckCreation, "stuck creation", describe_stuck_creation},
     {FindingKind::LostWakeup, "lost wake-up", describe_lost_wakeup},
+    {FindingKind::StoppedPool, "stopped pool", describe_stopped_pool},
     {FindingKind::StuckHolders, "stall of holders", describe_outside},
     {FindingKind::SilentPeer, "wait for a silent peer", describe_outside},
     {FindingKind::LostSignal, "lost signal", describe_unanswered},
@@ -59,6 +60,16 @@ ReportFinding describe(const Narration& story) {
     finding.evidence.push_back(
         {"Assumed",
          "This summary does not list what else refers to the futures, so it is taken that no timer completes them."});
+  }
+  const auto assumes_no_upkeep = [&](ResourceIndex index) {
+    const Pool* pool = story.graph.resources[index].pool;
+    return pool != nullptr && pool->upkeep_unstated;
+  };
+  if (finding.certainty == Certainty::Proven && found.kind != FindingKind::Leak &&
+      std::ranges::any_of(found.roots, assumes_no_upkeep)) {
+    finding.evidence.push_back({"Assumed",
+                                "The evidence does not state that the pool takes back abandoned loans or refills "
+                                "itself, so it is taken that it does neither."});
   }
   return finding;
 }

@@ -18,6 +18,7 @@ void describe_thread_leak(const Narration& story, ReportFinding& finding);
 void describe_spin(const Narration& story, ReportFinding& finding);
 void describe_stuck_creation(const Narration& story, ReportFinding& finding);
 void describe_lost_wakeup(const Narration& story, ReportFinding& finding);
+void describe_stopped_pool(const Narration& story, ReportFinding& finding);
 void describe_outside(const Narration& story, ReportFinding& finding);
 void describe_unanswered(const Narration& story, ReportFinding& finding);
 void describe_stuck_shutdown(const Narration& story, ReportFinding& finding);

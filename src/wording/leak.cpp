@@ -19,9 +19,10 @@ std::string what_refers_to(const Narration& story, const Custody& custody) {
     return custody.kind == Custody::Kind::Lost ? "referred to by nothing but the pool" : "reached by no thread";
   }
   const Reference& stale = custody.path.front();
-  return fmt::format("referred to by {}.{}{}",
-                     without_generated_parts(simple_name(story.scene.object(stale.from).class_name())), stale.field,
-                     custody.kind == Custody::Kind::Lost ? ", which is itself garbage" : ", and reached by no thread");
+  return fmt::format(
+      "referred to by {}.{}{}", without_generated_parts(simple_name(story.scene.object(stale.from).class_name())),
+      stale.field,
+      custody.kind == Custody::Kind::Lost ? ", which no thread or static field reaches" : ", and reached by no thread");
 }
 
 void tell_lost_loans(const Narration& story, std::string_view unit, ReportFinding& finding) {
@@ -33,6 +34,10 @@ void tell_lost_loans(const Narration& story, std::string_view unit, ReportFindin
     const Resource& pool = story.graph.resources[index];
     collected += pool.lost - std::ssize(pool.unheld);
     for (const Custody* custody : pool.unheld) {
+      if (custody->loan->is_collected && custody->kind == Custody::Kind::Lost) {
+        ++collected;
+        continue;
+      }
       loans.emplace_back(what_refers_to(story, *custody), custody);
       const std::optional<std::int64_t> borrowed = custody->loan->borrowed_at_ms;
       if (now && borrowed > 0 && borrowed <= now) ages.push_back(*now - *borrowed);
@@ -56,6 +61,28 @@ void tell_lost_loans(const Narration& story, std::string_view unit, ReportFindin
     const std::string to = span_of_time(*oldest);
     step.details.push_back(fmt::format("borrowed {} before the heap dump", from == to ? from : from + " to " + to));
   }
+  finding.evidence.push_back(std::move(step));
+}
+
+// Where the pool has recorded that the lost loans were borrowed, commonest first.
+void tell_borrowers(const Narration& story, std::string_view unit, ReportFinding& finding) {
+  std::vector<std::string> sites;
+  for (const ResourceIndex index : story.found.roots) {
+    for (const Custody* custody : story.graph.resources[index].unheld) {
+      std::vector<std::string> calls;
+      for (const RecordedCall& call : custody->loan->borrowed_in)
+        calls.push_back(call.method.empty() ? call.class_name : to_string(call.frame()));
+      if (!calls.empty()) sites.push_back(joined(calls, ", from "));
+    }
+  }
+  auto groups = grouped(std::span(std::as_const(sites)), [](const std::string& site) { return site; });
+  if (groups.empty()) return;
+  std::ranges::stable_sort(groups, [](const auto& a, const auto& b) { return a.size() > b.size(); });
+  Step step{.topic = "Borrowed at", .text = "The pool has recorded each borrower's stack:"};
+  for (const auto& group : groups)
+    step.details.push_back(fmt::format("{} in {}", counted(group.size(), unit), group.front()));
+  finding.cause = fmt::format("A path borrows from the pool and never gives back. The pool has recorded it: {}.",
+                              groups.front().front());
   finding.evidence.push_back(std::move(step));
 }
 
@@ -83,6 +110,7 @@ void describe_pool_leak(const Narration& story, const Resource& pool, ReportFind
         with_waiters(story, fmt::format("No thread has {} of the {} lent by {}",
                                         lost == lent ? "any" : with_commas(lost), counted(lent, flavour.unit), pools));
     tell_lost_loans(story, flavour.unit, finding);
+    tell_borrowers(story, flavour.unit, finding);
   }
   story.tell_how_held(finding);
 
@@ -95,7 +123,9 @@ void describe_pool_leak(const Narration& story, const Resource& pool, ReportFind
       {fmt::format("Give every {} back on every path, with try-with-resources or finally. A larger "
                    "pool only delays the hang.",
                    flavour.unit)});
-  if (!flavour.settings.find_leak.empty()) {
+  const bool is_recorded =
+      std::ranges::any_of(pool.unheld, [](const Custody* lost) { return !lost->loan->borrowed_in.empty(); });
+  if (!flavour.settings.find_leak.empty() && !is_recorded) {
     finding.advice.push_back({fmt::format("To find the path that leaks: {}.", flavour.settings.find_leak), false});
   }
   story.advise_wait_limit(finding);

@@ -29,7 +29,10 @@ std::string pools_query(const MatRecipe& library) {
       "toHex({0}.idleObjects.notEmpty.@objectAddress) AS notEmpty, {0}.maxTotal AS maxTotal, "
       "{0}.maxWaitMillis AS maxWaitMillis, {0}.maxWaitDuration.seconds AS maxWaitSeconds, "
       "{0}.maxWaitDuration.nanos AS maxWaitNanos, {0}.blockWhenExhausted AS blockWhenExhausted, "
-      "{0}.allObjects[0:-1].size() AS allObjects, {0}.idleObjects.count AS idle",
+      "{0}.allObjects[0:-1].size() AS allObjects, {0}.idleObjects.count AS idle, "
+      "{0}.abandonedConfig.removeAbandonedOnBorrow AS removeAbandonedOnBorrow, "
+      "{0}.abandonedConfig.removeAbandonedOnMaintenance AS removeAbandonedOnMaintenance, "
+      "{0}.evictor.@objectAddress AS evictor, {0}.minIdle AS minIdle",
       library.pool);
   for (std::size_t index = 0; index < library.endpoints.size(); ++index) {
     query += fmt::format(", toString({0}.factory.{1}.host) AS host{2}, {0}.factory.{1}.port AS port{2}", library.pool,

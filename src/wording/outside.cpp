@@ -125,6 +125,11 @@ void advise_on_peer(const Narration& story, ReportFinding& finding) {
       })) {
     setting = "a connect timeout does not cover the TLS handshake, so it takes the socket's read timeout";
   }
+  const auto awaits_tunnel = [](const Thread& t) { return has_call(t.stack, {{"", "createTunnelToTarget"}}); };
+  if (pool != nullptr && !pool->pool->flavour.settings.tunnel_timeout.empty() &&
+      story.scene.any(story.found.culprits, awaits_tunnel)) {
+    setting = pool->pool->flavour.settings.tunnel_timeout;
+  }
   finding.advice.push_back({fmt::format(
       "Check why the other end{} does not answer: its load, its locks, and any firewall or proxy on the way.",
       peers_after("at", story))});

@@ -1,14 +1,25 @@
 #include "analyzers/waits/holders/ownership.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
+#include "analyzers/catalogue/catalogue.h"
+#include "analyzers/java/names.h"
 #include "analyzers/waits/holders/claims.h"
 #include "analyzers/waits/holders/trace.h"
 
 namespace dumpsleuth {
 namespace {
+
+// The fields in which the JDK's asynchronous channels, and streams on other transports, keep a pending callback.
+bool awaits_channel(const Reference& reference) {
+  constexpr auto kFields = std::to_array<std::string_view>({"readHandler", "writeHandler", "connectHandler",
+                                                            "readAttachment", "writeAttachment", "connectAttachment",
+                                                            "pendingReader", "readOperation", "writeOperation"});
+  return std::ranges::count(kFields, reference.field) > 0;
+}
 
 class OwnerSearch {
  public:
@@ -23,11 +34,16 @@ class OwnerSearch {
   void run(std::size_t owners) {
     for (std::size_t loan = 0; loan < custodies_.size(); ++loan) claim_reached(loan);
     trace_unreached();
+    claim_unwrapped();
     const std::vector<bool> observers = find_observers(claims_, owners);
     for (std::size_t loan = 0; loan < custodies_.size(); ++loan) {
       if (!claims_[loan].empty()) settle(scene_, std::move(claims_[loan]), observers, *custodies_[loan]);
     }
     disown_registries();
+    for (Custody* custody : custodies_) {
+      if (custody->kind == Custody::Kind::Kept && std::ranges::any_of(custody->path, awaits_channel))
+        custody->kind = Custody::Kind::InFlight;
+    }
   }
 
  private:
@@ -73,6 +89,42 @@ class OwnerSearch {
         claim_traced(traces[index].path, custody, claims_[loans[index]]);
       }
     }
+  }
+
+  // For the loans whose handles nobody has. Drivers and closed statements point at a connection too, so only the
+  // application's own variables and fields count.
+  void claim_unwrapped() {
+    std::vector<std::size_t> loans;
+    std::vector<std::vector<ObjectId>> starts;
+    std::set<ObjectId> inner;
+    for (std::size_t loan = 0; loan < custodies_.size(); ++loan) {
+      const ObjectId id = custodies_[loan]->loan->inner;
+      if (!claims_[loan].empty() || custodies_[loan]->kind == Custody::Kind::Kept ||
+          scene_.object(id).type() == nullptr)
+        continue;
+      if (const Visit* visit = reach_.visit(id); visit != nullptr && visit->first.via.from == 0) {
+        add_claims(reach_, visit->first, {}, claims_[loan]);
+        continue;
+      }
+      loans.push_back(loan);
+      starts.push_back({id});
+      inner.insert(id);
+    }
+    const std::vector<Trace> traces = trace_backwards(*scene_.heap, starts, [&](const Reference& reference) {
+      return inner.contains(reference.to) && !is_applications(reference) ? Referrer::Ignore : judge(reference);
+    });
+    for (std::size_t index = 0; index < loans.size(); ++index) {
+      if (!traces[index].path.empty())
+        claim_traced(traces[index].path, *custodies_[loans[index]], claims_[loans[index]]);
+    }
+  }
+
+  bool is_applications(const Reference& reference) const {
+    const std::string_view type =
+        reference.is_static ? class_named_by(*scene_.heap, reference.from) : scene_.object(reference.from).class_name();
+    const std::string_view driver = party_of(scene_.object(reference.to).class_name());
+    return !type.empty() && party_of(type) != driver &&
+           scene_.catalogue->may_be_application({.class_name = type.substr(0, type.find("$$Lambda"))});
   }
 
   void claim_traced(const std::vector<Reference>& path, Custody& custody, std::vector<Claim>& claims) const {
@@ -169,7 +221,10 @@ Ownership find_owners(const Scene& scene, std::span<const Pool> pools, std::span
   for (const Reach::Effort effort : {Reach::Effort::Quick, Reach::Effort::Thorough}) {
     for (std::size_t index = 0; index < pools.size(); ++index) {
       ownership.by_pool[index].clear();
-      for (const Loan& loan : pools[index].loans) ownership.by_pool[index].push_back({.loan = &loan});
+      for (const Loan& loan : pools[index].loans) {
+        ownership.by_pool[index].push_back(
+            {.loan = &loan, .kind = loan.is_collected ? Custody::Kind::Lost : Custody::Kind::Untraced});
+      }
     }
     ownership.reach = std::make_unique<Reach>(scene, pools, executors, *ownership.barriers, effort);
     OwnerSearch(scene, ownership).run(scene.threads.size() + executors.size());

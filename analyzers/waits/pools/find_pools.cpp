@@ -4,6 +4,8 @@
 #include <map>
 
 #include "analyzers/catalogue/catalogue.h"
+#include "analyzers/catalogue/reading.h"
+#include "analyzers/catalogue/recorded_calls.h"
 #include "analyzers/catalogue/spring_boot.h"
 #include "analyzers/java/per_stack.h"
 #include "analyzers/waits/pools/inferred_loans.h"
@@ -16,12 +18,19 @@ struct PoolUse {
   const PoolLibrary* waits_in = nullptr;
   const PoolLibrary* creates_for = nullptr;
   std::size_t creating_frame = 0;
+  const PoolLibrary* returns_to = nullptr;
+  std::size_t returning_frame = 0;
 };
 
 PoolUse read_pool_use(const Scene& scene, const Thread& thread) {
   PoolUse use{.waits_in = thread.reading.borrows_from};
   for (const PoolLibrary* library : scene.catalogue->pools()) {
-    const std::optional<std::size_t> frame = find_call(thread.stack, library->creating);
+    if (const auto frame = find_call(thread.stack, library->returning); frame && use.returns_to == nullptr) {
+      use.returns_to = library;
+      use.returning_frame = *frame;
+    }
+    std::optional<std::size_t> frame = find_call(thread.stack, library->creating);
+    if (!frame && thread.activity() == Activity::Sleeping) frame = find_call(thread.stack, library->backing_off);
     if (frame && library != use.waits_in && use.creates_for == nullptr) {
       use.creates_for = library;
       use.creating_frame = *frame;
@@ -53,6 +62,10 @@ class PoolMatcher {
       if (pool) pools_[*pool].waiters.push_back(index);
     }
     if (use.creates_for != nullptr && !is_creator_[index]) creators_.emplace_back(index, use);
+    if (use.returns_to != nullptr && use.creates_for != use.returns_to && use.waits_in != use.returns_to) {
+      if (const auto pool = pool_in_frames(thread, use.returning_frame, *use.returns_to))
+        pools_[*pool].returners.push_back(index);
+    }
   }
 
   // After the waiters, whose stacks say more of what a pool is.
@@ -151,10 +164,33 @@ void doubt_unmatched_pools(const Scene& scene, std::vector<Pool>& pools) {
       pool.gaps.insert(Gap::PoolLayoutUnknown);
     } else if (!pool.object || (any_unmatched && std::any_of(pool.waiters.begin(), pool.waiters.end(), by_address))) {
       pool.gaps.insert(Gap::PoolNotInHeapEvidence);
-    } else if (!pool.capacity || !pool.in_use) {
+    } else if ((!pool.capacity || !pool.in_use) && pool.stop == PoolStop::None && !pool.is_read_by_shape) {
       pool.gaps.insert(Gap::PoolFiguresMissing);
     }
   }
+}
+
+void count_returners(Pool& pool) {
+  if (pool.library->counts_returns || !pool.in_use || pool.is_full()) return;
+  *pool.in_use += std::ssize(pool.returners);
+  if (pool.is_full()) pool.in_use = pool.capacity;
+}
+
+// What only the pools that something may be said of need.
+void read_details(const Scene& scene, Pool& pool) {
+  constexpr std::size_t kMostTraces = 200;
+  for (Loan& loan : std::span(pool.loans).first(std::min(pool.loans.size(), kMostTraces))) {
+    if (loan.borrow_trace) loan.borrowed_in = recorded_calls(scene, loan.borrow_trace);
+  }
+  if (pool.waiters.empty()) return;
+  name_spring_boot_properties(scene.threads[pool.waiters[0]].stack, pool.flavour.settings);
+  if (scene.any(pool.waiters,
+                [&](const Thread& t) { return find_call(t.stack, pool.library->suspended).has_value(); }) &&
+      !pool.object) {
+    pool.stop = PoolStop::Suspended;
+  }
+  if (pool.object && !pool.is_full() && !pool.library->jar.empty())
+    pool.version = open_jar_version(scene, pool.library->jar);
 }
 
 }  // namespace
@@ -169,9 +205,11 @@ std::vector<Pool> find_pools(const Scene& scene) {
                   uses[thread.activity()].get(thread.stack, [&](Stack) { return read_pool_use(scene, thread); }));
   }
   matcher.match_creators();
+  std::erase_if(pools, [](const Pool& pool) { return pool.stop == PoolStop::Closed && pool.waiters.empty(); });
   doubt_unmatched_pools(scene, pools);
   for (Pool& pool : pools) {
-    if (!pool.waiters.empty()) name_spring_boot_properties(scene.threads[pool.waiters[0]].stack, pool.flavour.settings);
+    count_returners(pool);
+    read_details(scene, pool);
   }
   return pools;
 }

@@ -33,9 +33,14 @@ class PoolTypeGuess {
     std::vector<ThreadIndex> nested = inside_another_borrow(scene_, waiters_);
     std::vector<ThreadIndex> nearby;
     std::vector<ThreadIndex> in_any_task;
+    std::vector<ThreadIndex> subscribers;
     for (ThreadIndex index = 0; index < scene_.threads.size(); ++index) {
       const Thread& thread = scene_.threads[index];
       if (thread.is_idle() && thread.reading.reason != Reason::ReadsMessages) continue;
+      if (flavour_.is_subscriber(thread)) {
+        subscribers.push_back(index);
+        continue;
+      }
       const Look look = looks_.get(thread.stack, [&](Stack stack) { return look_at(stack); });
       const Resource* awaited = graph_.awaited_by(index);
       const bool is_busy = thread.reading.runs_task || thread.activity() != Activity::Sleeping;
@@ -51,6 +56,9 @@ class PoolTypeGuess {
         in_any_task.push_back(index);
       }
     }
+    // A few subscribers are how a healthy pool looks too, so they do not explain where the other loans are.
+    constexpr std::size_t kUsualCapacity = 8;
+    if (subscribers.size() >= kUsualCapacity) in_client.insert(in_client.end(), subscribers.begin(), subscribers.end());
     // A weaker sign counts only when there is no stronger.
     if (in_client.empty() || scene_.any(nearby, [](const Thread& t) { return t.reading.in_transaction; })) {
       in_client.insert(in_client.end(), nearby.begin(), nearby.end());

@@ -28,9 +28,15 @@ class PoolResources {
                       .capacity = pool.capacity,
                       .in_use = pool.in_use,
                       .pool = &pool};
+    if (pool.stop != PoolStop::None && !pool.waiters.empty()) {
+      resource.may_free = resource.is_stranded = true;  // Nothing that is given back would reach its waiters.
+      return graph_.add(std::move(resource));
+    }
     std::int64_t found = pool.reserved;
     for (const Custody& custody : custodies) found += add_custody(pool, custody, resource) ? 1 : 0;
+    found += add_returners(pool, found, resource);
     account_for_rest(pool, found, resource);
+    if (pool.reclaims_on_borrow && !resource.holds.empty()) resource.gaps.insert(Gap::PoolReclaimsOnBorrow);
     add_creators(pool, resource);
     return graph_.add(std::move(resource));
   }
@@ -74,8 +80,9 @@ class PoolResources {
     for (const ThreadIndex waiter : pool.waiters) {
       const Thread& thread = scene_.threads[waiter];
       const bool never_expires = pool.library->always_timed && pool.max_wait_ms == kNoTimeout;
-      const bool timed = thread.state == ThreadState::Unknown && thread.stack.empty() ? pool.max_wait_ms != kNoTimeout
-                                                                                      : thread.reading.timed;
+      const bool timed = thread.state == ThreadState::Unknown && thread.stack.empty()
+                             ? pool.max_wait_ms != kNoTimeout
+                             : thread.reading.timed || thread.activity() == Activity::Sleeping;
       graph_.add_wait(waiter, {.resource = instead != awaited_instead_.end() ? instead->second : index,
                                .timed = timed && !never_expires});
     }
@@ -103,6 +110,10 @@ class PoolResources {
       resource.behind.push_back(resource_of(executors_[custody.holder], graph_));
       return true;
     }
+    if (custody.kind == Custody::Kind::InFlight) {
+      resource.may_free = true;
+      return true;
+    }
     if (!shows_all_threads_ || pool.loans_inferred) return false;
     if (custody.kind == Custody::Kind::Unsearched) {
       resource.gaps.insert(Gap::SearchCutShort);
@@ -121,6 +132,19 @@ class PoolResources {
       resource.gaps.insert(Gap::LoanJustMade);
     }
     return true;
+  }
+
+  // Returns how many of the places that no loan accounts for they take.
+  static std::int64_t add_returners(const Pool& pool, std::int64_t found, Resource& resource) {
+    std::int64_t added = 0;
+    for (const ThreadIndex returner : pool.returners) {
+      const bool is_counted =
+          pool.library->counts_returns && std::ranges::count(resource.holds, returner, &Hold::thread) > 0;
+      if (is_counted || found + added >= pool.in_use) continue;
+      resource.holds.push_back({.thread = returner, .basis = Basis::Read});
+      ++added;
+    }
+    return added;
   }
 
   bool is_recent(const Loan& loan) const {
@@ -147,7 +171,7 @@ class PoolResources {
     }
     doubt_hidden_loans(pool, resource);
     resource.holders_unknown = resource.holders_unknown || !pool.in_use || !pool.capacity;
-    resource.may_free = resource.holders_unknown || !pool.is_full();
+    resource.may_free = resource.may_free || resource.holders_unknown || !pool.is_full();
   }
 
   // A wrapper that the compiler has taken apart into registers is in no heap dump, so its loan looks lost.
