@@ -1,10 +1,13 @@
+#include "analyzers/catalogue/other_pools.h"
+
 #include <algorithm>
 #include <array>
 
 #include "analyzers/catalogue/libraries.h"
 #include "analyzers/java/names.h"
 
-// A pool of any other library, or the application's own, known only by the name of the call in which a thread waits.
+// A pool of any other library, or the application's own, known by the name of the call in which a thread waits.
+// With a heap, waits/pools/unknown_pools reads it by its structure.
 namespace dumpsleuth {
 namespace {
 
@@ -12,14 +15,17 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
 }
 
-bool names_a_borrow(const Frame& frame, bool is_waiting_class) {
+bool is_about_threads(std::string_view class_name) {
   constexpr auto kPoolsOfThreads =
       std::to_array<std::string_view>({"Thread", "Work", "Task", "Job", "Executor", "Fork"});
-  const std::string_view type = simple_name(outer_class(frame.class_name));
-  const auto is_in_type = [&](std::string_view word) { return type.find(word) != std::string_view::npos; };
-  if (std::ranges::any_of(kPoolsOfThreads, is_in_type)) return false;
+  const std::string_view type = simple_name(outer_class(class_name));
+  return std::ranges::any_of(kPoolsOfThreads, [&](std::string_view word) { return type.find(word) != type.npos; });
+}
+
+bool names_a_borrow(const Frame& frame, bool is_waiting_class) {
+  if (is_about_threads(frame.class_name)) return false;
   // Further out, a getConnection may be opening one, so there the class must be a pool too.
-  const bool is_pool = type.ends_with("Pool") || type.ends_with("PoolImpl");
+  const bool is_pool = names_a_pool(frame.class_name);
   return ((is_waiting_class || is_pool) &&
           starts_with_any(frame.method, {"borrow", "getConnection", "checkout", "checkOut", "lease"})) ||
          (is_pool && starts_with_any(frame.method, {"acquire", "obtain", "claim", "take", "tryTake", "allocate"}));
@@ -37,6 +43,10 @@ const Frame* borrowing_frame(Stack callers) {
 
 bool waits_in_other_pool(Stack callers) { return borrowing_frame(callers) != nullptr; }
 
+bool polls_other_pool(Stack callers) {
+  return !callers.empty() && names_a_pool(callers.front().class_name) && names_a_borrow(callers.front(), true);
+}
+
 PoolFlavour other_flavour_of(Stack stack) {
   const auto is_jdk = [](const Frame& frame) { return is_jdk_class(frame.class_name); };
   const Frame* borrow = borrowing_frame({std::ranges::find_if_not(stack, is_jdk), stack.end()});
@@ -47,9 +57,26 @@ constexpr PoolLibrary kOtherPoolsPool{.name = "other",
                                       .read = [](const Scene&) { return std::vector<Pool>(); },
                                       .is_waiting = waits_in_other_pool,
                                       .flavour_of = other_flavour_of,
+                                      .is_polling = polls_other_pool,
                                       .is_known_by_name_only = true};
 
 }  // namespace
+
+bool names_a_pool(std::string_view class_name) {
+  const std::string_view type = outer_class(class_name);
+  return (type.ends_with("Pool") || type.ends_with("PoolImpl")) && !is_about_threads(class_name);
+}
+
+std::optional<std::size_t> outermost_borrowing_frame(Stack callers) {
+  const Frame* first = borrowing_frame(callers);
+  if (first == nullptr) return std::nullopt;
+  std::size_t index = first - callers.data();
+  const auto continues = [&](const Frame& frame) {
+    return party_of(frame.class_name) == party_of(first->class_name) && names_a_borrow(frame, true);
+  };
+  while (index + 1 < callers.size() && continues(callers[index + 1])) ++index;
+  return index;
+}
 
 constexpr Library kOtherPools{.name = "other pools", .pool = &kOtherPoolsPool};
 

@@ -41,7 +41,7 @@ class CallCollector {
       if (is_full()) return;
       const auto name = [&](std::string_view field) { return element[field].text(TextKind::CodeName).value_or(""); };
       add({name("declaringClass"), name("methodName"), name("fileName"),
-           static_cast<int>(element["lineNumber"].count().value_or(-1))});
+           static_cast<int>(element["lineNumber"].count().value_or(Frame::kUnknownLine))});
     }
   }
 

@@ -42,7 +42,7 @@ struct RecordedCall {
   std::string class_name;
   std::string method;
   std::string file;
-  int line = -1;
+  int line = Frame::kUnknownLine;
 
   Frame frame() const { return {class_name, method, file, line}; }
 };
@@ -114,6 +114,7 @@ struct Pool {
   std::vector<Loan> loans;  // May be fewer than `in_use`, when the pool keeps no list and lost ones were collected.
   int reserved = 0;         // Of `in_use`, those that a library keeps for good. They are not among the loans.
   bool is_read_by_shape = false;  // Its library is unknown, so its figures and loans are only the likeliest.
+  bool is_drained = false;        // Of such a pool: all that it can lend is out, however many that is.
   bool loans_inferred = false;    // The loans are only objects seen beside the pool, so their number must be checked.
 
   std::vector<ChainLink> chain;

@@ -32,7 +32,7 @@ void tell_lost_loans(const Narration& story, std::string_view unit, ReportFindin
   const std::optional<std::int64_t> now = story.scene.heap->source().time_ms;
   for (const ResourceIndex index : story.found.roots) {
     const Resource& pool = story.graph.resources[index];
-    collected += pool.lost - std::ssize(pool.unheld);
+    if (!pool.pool->loans_inferred) collected += pool.lost - std::ssize(pool.unheld);
     for (const Custody* custody : pool.unheld) {
       if (custody->loan->is_collected && custody->kind == Custody::Kind::Lost) {
         ++collected;
@@ -54,6 +54,8 @@ void tell_lost_loans(const Narration& story, std::string_view unit, ReportFindin
     step.details.back() += fmt::format(" (such as {:#x})", handles.front());
     if (step.details.size() == 1) step.citation.object = handles.front();
   }
+  if (loans.empty() && collected == 0)
+    step.text = "The pool has none left, and no thread is seen with one or in the code that uses them.";
   if (collected > 0) step.details.push_back(counted(collected, unit) + " that the garbage collector has already taken");
   if (!ages.empty()) {
     const auto [youngest, oldest] = std::minmax_element(ages.begin(), ages.end());
@@ -106,9 +108,9 @@ void describe_pool_leak(const Narration& story, const Resource& pool, ReportFind
       lost += story.graph.resources[index].lost;
       lent += story.graph.resources[index].in_use.value_or(0);
     }
-    finding.summary =
-        with_waiters(story, fmt::format("No thread has {} of the {} lent by {}",
-                                        lost == lent ? "any" : with_commas(lost), counted(lent, flavour.unit), pools));
+    const std::string loans = lent > 0 ? counted(lent, flavour.unit) : fmt::format("{}s", flavour.unit);
+    finding.summary = with_waiters(story, fmt::format("No thread has {} of the {} lent by {}",
+                                                      lost >= lent ? "any" : with_commas(lost), loans, pools));
     tell_lost_loans(story, flavour.unit, finding);
     tell_borrowers(story, flavour.unit, finding);
   }

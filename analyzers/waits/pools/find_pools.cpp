@@ -9,6 +9,8 @@
 #include "analyzers/catalogue/spring_boot.h"
 #include "analyzers/java/per_stack.h"
 #include "analyzers/waits/pools/inferred_loans.h"
+#include "analyzers/waits/pools/items_in_frames.h"
+#include "analyzers/waits/pools/unknown_pools.h"
 
 namespace dumpsleuth {
 namespace {
@@ -183,6 +185,9 @@ void read_details(const Scene& scene, Pool& pool) {
     if (loan.borrow_trace) loan.borrowed_in = recorded_calls(scene, loan.borrow_trace);
   }
   if (pool.waiters.empty()) return;
+  if (pool.gaps.contains(Gap::LoansNotListed) && pool.loans_inferred && pool.loans.empty()) {
+    pool.loans = items_in_frames(scene, pool, pool.object["_factory"].class_name());
+  }
   name_spring_boot_properties(scene.threads[pool.waiters[0]].stack, pool.flavour.settings);
   if (scene.any(pool.waiters,
                 [&](const Thread& t) { return find_call(t.stack, pool.library->suspended).has_value(); }) &&
@@ -205,6 +210,7 @@ std::vector<Pool> find_pools(const Scene& scene) {
                   uses[thread.activity()].get(thread.stack, [&](Stack) { return read_pool_use(scene, thread); }));
   }
   matcher.match_creators();
+  read_unknown_pools(scene, pools);
   std::erase_if(pools, [](const Pool& pool) { return pool.stop == PoolStop::Closed && pool.waiters.empty(); });
   doubt_unmatched_pools(scene, pools);
   for (Pool& pool : pools) {

@@ -28,7 +28,8 @@ class PoolTypeGuess {
     }
   }
 
-  std::vector<ThreadIndex> holders() {
+  // With `takes_any`, any busy thread of the application will do when there is no better sign.
+  std::vector<ThreadIndex> holders(bool takes_any) {
     std::vector<ThreadIndex> in_client;
     std::vector<ThreadIndex> nested = inside_another_borrow(scene_, waiters_);
     std::vector<ThreadIndex> nearby;
@@ -66,7 +67,7 @@ class PoolTypeGuess {
     in_client.insert(in_client.end(), nested.begin(), nested.end());
     if (in_client.empty()) in_client = past_another_borrow(scene_, waiters_, pools_ > 1 ? kHelperFrames + 1 : 1);
     const bool have_lasted = scene_.any(waiters_, [](const Thread& waiter) { return waiter.history.lasts(); });
-    return in_client.empty() && !have_lasted ? in_any_task : in_client;
+    return in_client.empty() && !have_lasted && takes_any ? in_any_task : in_client;
   }
 
  private:
@@ -108,15 +109,21 @@ class PoolTypeGuess {
   PerStack<Look> looks_;
 };
 
-void apply_guess(std::span<const ThreadIndex> holders, Resource& pool) {
+void apply_guess(std::span<const ThreadIndex> holders, bool sees_all, Resource& pool) {
   std::set<ThreadIndex> known;
   for (const Hold& hold : pool.holds) known.insert(hold.thread);
   const bool is_creating = std::ranges::any_of(pool.holds, &Hold::is_creating);
   for (const ThreadIndex thread : holders) {
     if (known.insert(thread).second) pool.holds.push_back({thread, Basis::Guessed});
   }
+  // A heap has been searched for what leads to this pool, and no thread is even near the code that borrows.
+  if (pool.pool->is_drained && pool.holds.empty() && pool.behind.empty() && sees_all) {
+    pool.lost = pool.maybe_kept = static_cast<int>(pool.in_use.value_or(1));
+    pool.holders_unknown = pool.may_free = pool.is_stranded = false;
+    return;
+  }
   // That nobody is seen with a loan is no sign of a leak: a waiter, a queued task or an unlisted thread may have it.
-  pool.is_stranded = holders.empty() && !is_creating;
+  pool.is_stranded = holders.empty() && !is_creating && !(pool.pool->is_read_by_shape && !pool.holds.empty());
   pool.may_free = pool.is_stranded;
   if (!pool.is_stranded) pool.gaps.insert(Gap::RestsOnGuess);
 }
@@ -125,6 +132,7 @@ void apply_guess(std::span<const ThreadIndex> holders, Resource& pool) {
 
 void guess_pool_holders(Investigation& investigation) {
   WaitGraph& graph = investigation.graph;
+  const bool sees_all = investigation.scene.heap_is_whole() && !investigation.scene.hides_virtual_threads;
   std::map<std::string_view, std::vector<ResourceIndex>> by_type;
   for (ResourceIndex index = 0; index < graph.resources.size(); ++index) {
     const Resource& resource = graph.resources[index];
@@ -133,11 +141,13 @@ void guess_pool_holders(Investigation& investigation) {
     }
   }
   for (const auto& [type, pools] : by_type) {
-    std::vector<ThreadIndex> holders = PoolTypeGuess(investigation.scene, graph, pools).holders();
+    const Pool& first = *graph.resources[pools.front()].pool;
+    const bool takes_any = !first.is_drained && (first.loans.empty() || !first.is_read_by_shape);
+    std::vector<ThreadIndex> holders = PoolTypeGuess(investigation.scene, graph, pools).holders(takes_any);
     // Each pool gets them all, so with very many pools a sample must do: those at work, which come first.
     constexpr std::size_t kMostGuessedHolds = 100'000;
     holders.resize(std::min(holders.size(), std::max<std::size_t>(kMostGuessedHolds / pools.size(), 1)));
-    for (const ResourceIndex pool : pools) apply_guess(holders, graph.resources[pool]);
+    for (const ResourceIndex pool : pools) apply_guess(holders, sees_all, graph.resources[pool]);
   }
 }
 
