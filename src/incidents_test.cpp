@@ -1,3 +1,6 @@
+#include <re2/re2.h>
+
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -5,6 +8,7 @@
 #include "analyzers/analyze.h"
 #include "parsers/heap_json/heap_json.h"
 #include "src/wording/report.h"
+#include "src/wording/words.h"
 #include "testing/catch.h"
 #include "testing/incidents.h"
 
@@ -58,12 +62,31 @@ void check_honest(const Report& report, const nlohmann::json& truth) {
     CHECK(finding.missing.empty() == (finding.certainty == Certainty::Proven));
 }
 
+void check_words(const Report& report, const nlohmann::json& truth) {
+  if (!truth.contains("says") && !truth.contains("never_says")) return;
+  const ReportFinding& finding = report.findings.at(0);
+  std::string words = finding.summary + " " + finding.cause;
+  for (const Step& step : finding.evidence)
+    words += " " + step.topic + " " + step.text + " " + joined(step.details, " ");
+  for (const auto& advice : finding.advice) words += " " + advice.text;
+  INFO(words);
+  if (truth.contains("says")) CHECK(RE2::PartialMatch(words, truth["says"].get<std::string>()));
+  if (truth.contains("never_says")) CHECK_FALSE(RE2::PartialMatch(words, truth["never_says"].get<std::string>()));
+}
+
 void check_exact(const Report& report, const nlohmann::json& truth) {
   check_honest(report, truth);
   if (!truth.value("provable", true)) return;
   CHECK(to_string(report.verdict) == truth["verdict"].get<std::string>());
   if (truth.contains("owner"))
     CHECK_THAT(report.findings.at(0).title, ContainsSubstring(truth["owner"].get<std::string>()));
+  check_words(report, truth);
+  if (truth.value("likely", false)) {
+    CHECK(report.certainty == Certainty::Likely);
+    CHECK(to_string(report.findings.at(0).kind) == truth["cause"].get<std::string>());
+    CHECK(std::ranges::includes(names_of(report, report.findings.at(0).culprits), truth["culprits"].get<Names>()));
+    return;
+  }
   if (report.verdict == Verdict::Deadlock) CHECK(report.certainty == Certainty::Proven);
   CHECK(names_in_role(report, Role::Deadlocked) == truth["deadlocked"].get<Names>());
   CHECK(names_in_role(report, Role::Blocked) == truth["blocked"].get<Names>());

@@ -55,7 +55,7 @@ Pool read_c3p0_pool(const JavaObject& object) {
   if (condition) pool.chain.insert(pool.chain.begin(), {condition, "", "ConditionObject"});
   // The failure is kept for good, so it counts only while attempts go on. The library misspells the field.
   if (resources["pending_acquires"].integer() > 0) {
-    pool.last_error = pool_error(resources.first_of({"lastAcquisiitionFailure", "lastAcquisitionFailure"}));
+    pool.last_error = pool_error(resources.first_of({"lastAcquisitionFailiure", "lastAcquisitionFailure"}));
   }
   read_c3p0_loans(resources, pool);
   return pool;

@@ -74,13 +74,13 @@ void read_segment(const JavaObject& segment, const std::string& key, std::span<c
   if (allocated && pool.idle) set_in_use(pool, *allocated - *pool.idle);
 }
 
-// Closing the strict pool forgets its routes, and leaves the requests that wait as they are.
-Pool read_closed_http5_pool(const JavaObject& object) {
-  Pool pool{.flavour = http5_flavour(), .object = object, .stop = PoolStop::Closed, .internals = {object.id()}};
-  for (const JavaObject& request : elements_of(object.first_of({"pendingRequests", "leasingRequests"})).items) {
-    add_http5_request(request, pool);
-  }
-  return pool;
+// Closing the strict pool forgets its routes and requests, and leaves their futures open.
+Pool read_closed_http5_pool(const Scene& scene, const JavaObject& object) {
+  ObjectGroups open = sift(scene, {"this$0", "completed", "cancelled"}, [&](const JavaObject& future) {
+    return future["this$0"].id() == object.id() && !is_set(future["completed"]) ? object.id() : 0;
+  });
+  return {
+      .flavour = http5_flavour(), .object = object, .stop = PoolStop::Closed, .internals = ids_of(open[object.id()])};
 }
 
 // The strict pool has one queue of requests, the others one for each route.
@@ -107,7 +107,7 @@ std::vector<Pool> read_http5_pools(const Scene& scene) {
   // The asynchronous client's manager has no factory. Its pool lends to the reactor and not to threads.
   for (const JavaObject& manager : all_with(scene, {"pool", "connectionOperator", "connFactory"})) {
     if (is_set(manager["pool.isShutDown"])) {
-      pools.push_back(read_closed_http5_pool(manager["pool"]));
+      pools.push_back(read_closed_http5_pool(scene, manager["pool"]));
     } else {
       read_http5_pool(scene, manager["pool"], pools);
     }

@@ -120,6 +120,21 @@ TEST_CASE("a Druid wrapper that is being closed is no loan once the pool has its
   CHECK(pools[0].loans.empty());
 }
 
+TEST_CASE("commons-pool2 reclaims and refills only as its settings say") {
+  const std::int64_t on = GENERATE(0, 1);
+  PoolHeap heap;
+  heap.add("x.a", {{"idleObjects", heap.add("x.b", {})},
+                   {"maxTotal", Value::integer(1)},
+                   {"minIdle", Value::integer(on)},
+                   {"evictor", heap.add("x.c", {})},
+                   {"abandonedConfig", heap.add("x.d", {{"removeAbandonedOnBorrow", Value::integer(on)}})}});
+  const Pool pool = heap.pools().at(0);
+  CHECK(pool.refills == (on == 1));
+  CHECK(pool.reclaims_on_borrow == (on == 1));
+  CHECK_FALSE(pool.reclaims_loans);
+  CHECK_FALSE(pool.upkeep_unstated);
+}
+
 TEST_CASE("a stack alone names the library and its settings") {
   struct Case {
     std::vector<Frame> callers;
@@ -138,6 +153,10 @@ TEST_CASE("a stack alone names the library and its settings") {
       {{{"org.apache.http.impl.conn.tsccm.WaitingThread", "await"},
         {"org.apache.http.impl.conn.tsccm.ConnPoolByRoute", "getEntryBlocking"}},
        "ThreadSafeClientConnManager",
+       "http.conn-manager.timeout=2000"},
+      {{{"org.apache.http.pool.AbstractConnPool", "getPoolEntryBlocking"},
+        {"org.apache.http.impl.conn.PoolingClientConnectionManager", "leaseConnection"}},
+       "PoolingClientConnectionManager",
        "http.conn-manager.timeout=2000"},
   };
   for (const Case& one : cases) {

@@ -82,6 +82,8 @@ class CallCollector {
 }  // namespace
 
 std::vector<RecordedCall> recorded_calls(const Scene& scene, const JavaObject& trace) {
+  if (trace.is_a("AtomicReference") && !trace["value"].is_a("AtomicReference"))
+    return recorded_calls(scene, trace["value"]);
   CallCollector calls(scene);
   if (trace.class_name() == "java.lang.String") {
     calls.add_text(trace.text(TextKind::StackTrace).value_or(""));

@@ -24,7 +24,7 @@ void find_losses(Docket& docket) {
   }
 
   // Subscribers never give theirs back, so with the rest lost the waiters are as badly off.
-  for (Part* part : docket.open_parts({Prospect::Stalled})) {
+  for (Part* part : docket.open_parts({Prospect::Stalled, Prospect::Queued})) {
     const std::vector<ResourceIndex> drained = filtered(part->resources, [&](ResourceIndex index) {
       const Resource& pool = graph.resources[index];
       const auto subscribes = [&](const Hold& hold) {

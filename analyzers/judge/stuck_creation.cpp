@@ -15,11 +15,7 @@ void add_stuck_creation(Docket& docket, const Part& part, const std::vector<Thre
     const Pool* pool = docket.graph.resources[root].pool;
     return pool != nullptr && pool->last_error;
   });
-  // HikariCP's creator also pauses after a success.
-  const bool only_pauses =
-      docket.scene.all(creators, [](const Thread& t) { return t.activity() == Activity::Sleeping; });
-  if (finding.sign == Sign::None && !has_stayed && !has_failed &&
-      (only_pauses || part.waiters.size() < kTellingWaiters))
+  if (finding.sign == Sign::None && !has_stayed && !has_failed && part.waiters.size() < kTellingWaiters)
     finding.severity = Severity::Warning;
   docket.add(std::move(finding), explained);
 }

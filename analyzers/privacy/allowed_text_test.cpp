@@ -65,6 +65,8 @@ TEST_CASE("other texts are kept only where they are what their reader takes them
   check_allowed(TextKind::Host, {{"db.example", "db.example"}, {"::1", "::1"}, {"ann:hunter2@db", "nothing"}});
   check_allowed(TextKind::JarPath, {{"/home/ann/jedis-2.9.1.jar", "jedis-2.9.1.jar"}, {"/home/ann/a.zip", "nothing"}});
   check_allowed(TextKind::SqlState, {{"08001", "08001"}, {"no login for ann", "nothing"}});
+  check_allowed(TextKind::StackTrace, {{"java.lang.Exception: hunter2\r\n\tat a.B.c(B.java:7)\r\n\tat password=x()\n",
+                                        "\tat a.B.c(B.java:7)\n"}});
   check_allowed(TextKind::CodeName, {{"a.B$1", "a.B$1"}, {"password=hunter2", "nothing"}});
   check_allowed(TextKind::PoolName, {{"billing pool", "billing pool"}, {"jdbc:mysql://ann:x@db/a", "jdbc:mysql://db"}});
 }

@@ -20,8 +20,8 @@ std::string what_refers_to(const Narration& story, const Custody& custody) {
   }
   const Reference& stale = custody.path.front();
   return fmt::format(
-      "referred to by {}.{}{}", without_generated_parts(simple_name(story.scene.object(stale.from).class_name())),
-      stale.field,
+      "referred to by {}{}{}{}", without_generated_parts(simple_name(story.scene.object(stale.from).class_name())),
+      stale.field.empty() ? "" : ".", stale.field,
       custody.kind == Custody::Kind::Lost ? ", which no thread or static field reaches" : ", and reached by no thread");
 }
 

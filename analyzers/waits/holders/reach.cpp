@@ -4,6 +4,8 @@
 #include <functional>
 #include <utility>
 
+#include "analyzers/catalogue/other_pools.h"
+
 namespace dumpsleuth {
 namespace {
 
@@ -23,6 +25,13 @@ bool is_idle_in_library(const Thread& thread) { return thread.is_idle() && !thre
 // It has handed its objects to the thread that it waits for, which should win a tie.
 bool has_handed_over(const Thread& thread) {
   return thread.activity() == Activity::AwaitingFuture || thread.activity() == Activity::Joining;
+}
+
+// In the frames of an unknown pool, a waiter has the items that it looked at and did not get.
+int first_own_frame(const Thread& thread) {
+  const PoolLibrary* library = thread.reading.borrows_from;
+  if (library == nullptr || !library->is_known_by_name_only) return 0;
+  return static_cast<int>(thread.reading.caller + outermost_borrowing_frame(thread.callers()).value_or(0) + 1);
 }
 
 }  // namespace
@@ -99,7 +108,10 @@ void Reach::enter_frames(ThreadIndex thread, std::uint32_t level) {
     // Outermost first, so that the frame which is cited is the one that borrowed.
     std::vector<Local> locals = owner.roots->locals;
     std::stable_sort(locals.begin(), locals.end(), [](const Local& a, const Local& b) { return a.frame > b.frame; });
-    for (const Local& local : locals) arrive({thread, level, {.to = local.object}, local.frame});
+    const int first_own = first_own_frame(owner);
+    for (const Local& local : locals) {
+      if (local.frame < 0 || local.frame >= first_own) arrive({thread, level, {.to = local.object}, local.frame});
+    }
   }
   // A subclass of Thread may keep a connection in a field, and Netty's and Dubbo's keep thread-locals there.
   std::vector<Reference> fields;

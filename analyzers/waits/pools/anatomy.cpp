@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "analyzers/catalogue/reading.h"
 #include "analyzers/java/collections.h"
@@ -37,9 +38,10 @@ bool names_a_loan_count(std::string_view field) {
 
 // What points at a pool without being lent by it.
 bool names_a_helper(std::string_view class_name) {
-  return has_word(simple_name(class_name), {"statement", "result", "meta", "task", "thread", "listener", "factory",
-                                            "lambda", "hook", "service", "controller", "repository", "dao", "manager",
-                                            "monitor", "metrics", "allocator", "source", "worker"});
+  return has_word(
+      simple_name(class_name),
+      {"statement",  "result",     "meta", "task",    "thread",  "listener", "factory",   "lambda", "hook",   "service",
+       "controller", "repository", "dao",  "manager", "monitor", "metrics",  "allocator", "source", "worker", "cache"});
 }
 
 std::vector<std::string_view> field_names(const JavaObject& object) {

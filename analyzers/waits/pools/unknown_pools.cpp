@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "analyzers/catalogue/catalogue.h"
 #include "analyzers/catalogue/other_pools.h"

@@ -51,6 +51,7 @@ SCENARIOS = [
     shop("leak-static-registry", "Leak", V2, {"registry": "static"}, jdk=8, gc="Parallel"),
     shop("leak-singleton-registry", "Leak", V5, {"registry": "singleton"}),
     shop("leak-injected-registry", "Leak", V4, {"registry": "injected"}, jdk=21),
+    shop("leak-beside-subscriber", "Leak", V5, {"registry": "static", "subscribers": "1"}),
     shop("queued-tasks", "QueuedTasks", V4),
     shop("blpop", "SlowHolders", V6, {"blpop": YES}, jdk=21),
     shop("blpop-2.9", "SlowHolders", V2, {"blpop": YES}, jdk=8),

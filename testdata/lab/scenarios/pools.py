@@ -63,8 +63,9 @@ KEYED_POOL2 = commons_pool("pool-keyed", "KeyedPool2", "pool2", {})
 POOL1 = commons_pool("pool", "Pool1", "pool", {"unprovable": YES})
 KEYED_POOL1 = commons_pool("pool-keyed", "KeyedPool1", "pool", {"unprovable": YES})
 
+BETWEEN_LOANS = commons_pool("pool", "BetweenLoans", "pool2", {})
 LIKELY = {"likely": YES}
-RECORDS = {**TIMED, "records": YES, "says": r"Borrowed at.*Database\.borrow"}
+RECORDS = {**TIMED, "records": YES, "says": r"Borrowed at.*billing\.Database"}
 
 
 def other_pool(name: str, main: str, version: str, settings: Mapping[str, str]) -> list[Scenario]:
@@ -74,7 +75,7 @@ def other_pool(name: str, main: str, version: str, settings: Mapping[str, str]) 
 
 
 SCENARIOS = [
-    *other_pool("agroal", "Agroal", "2.5", {}),
+    *other_pool("agroal", "Agroal", "2.5", TIMED),
     *other_pool("vibur", "Vibur", "25.0", {}),
     *other_pool("stormpot", "Stormpot", "3.2", {**TIMED, **UNWRAPPED}),
     *other_pool("mybatis", "MyBatis", "3.5.16", TIMED),
@@ -104,6 +105,9 @@ SCENARIOS = [
         for library, version in ((DRUID, "1.2.28"), (C3P0, "0.15.1"), (TOMCAT_JDBC, "11.0.30"))
     ),
     replace(DBCP2, name="dbcp2-reclaiming").at("2.14.0", "nested", {**LIKELY, "reclaims": YES}),
+    BETWEEN_LOANS.at("2.13.1", "stuck-destroy", second_dump=True),
+    BETWEEN_LOANS.at("2.13.1", "in-flight"),
+    BETWEEN_LOANS.at("2.10.0", "refills", {"says": "from 2.10.0 to 2.13.0", "never_says": r"setMaxWait\("}),
     HIKARI.at("7.1.0", "suspended", {"says": "resumePool"}),
     HTTP5.at("5.7", "closed", {"says": "closed", "never_says": "Raise"}),
     HTTP5.at("5.7", "saturated", {"says": "setMaxPerRoute"}),

@@ -129,7 +129,7 @@ public final class Stories {
     if (TIMED) {
       return Truth.verdict("starvation", story).cause("timed-deadlock", orders);
     }
-    return Truth.verdict("deadlock", story).waitersNeverProceed();
+    return Truth.verdict("deadlock", story).cause("deadlock", orders).waitersNeverProceed();
   }
 
   private Truth leak() throws Exception {

@@ -7,11 +7,13 @@ import java.util.concurrent.Executors;
 import lab.Lab;
 import lab.Truth;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.JedisPubSub;
 
 /** Finished requests never returned their connections, which are garbage or sit in a registry. */
 public final class Leak {
   private static final int CAPACITY = Lab.number("capacity", 4);
   private static final int WORKERS = Lab.number("workers", 5);
+  private static final int SUBSCRIBERS = Lab.number("subscribers", 0);
 
   private final Catalog catalog = new Catalog();
   private final Redis redis = new Redis(CAPACITY);
@@ -40,6 +42,10 @@ public final class Leak {
     }
   }
 
+  private void subscribe() throws Exception {
+    redis.with(jedis -> jedis.subscribe(new JedisPubSub() {}, "prices"));
+  }
+
   private void show(Catalog products) throws Exception {
     redis.with(jedis -> jedis.get(products.titleOf(Catalog.sku(1))));
   }
@@ -48,15 +54,20 @@ public final class Leak {
     Leak shop = new Leak();
     ExecutorService workers = Executors.newFixedThreadPool(WORKERS, Lab.named("web", new ArrayList<>()));
     List<Jedis> registry = shop.registry();
-    for (int i = 0; i < CAPACITY; i++) {
+    Lab.awaitInside(".read", Lab.start("subscriber", SUBSCRIBERS, shop::subscribe));
+    for (int i = SUBSCRIBERS; i < CAPACITY; i++) {
       workers.submit(Lab.task(() -> shop.countVisit(shop.catalog, registry))).get();
     }
     for (int i = 0; i < WORKERS; i++) {
       workers.execute(Lab.task(() -> shop.show(shop.catalog)));
     }
     shop.redis.ledger.awaitWaiters(WORKERS);
-    Truth.verdict("leak", "Finished requests never returned their connections, and later ones wait for ever.")
-        .cause("leak")
-        .waitersNeverProceed();
+    Truth truth =
+        Truth.verdict("leak", "Finished requests never returned their connections, and later ones wait for ever.")
+            .cause("leak")
+            .waitersNeverProceed();
+    if (SUBSCRIBERS > 0) {
+      truth.likely();
+    }
   }
 }

@@ -4,6 +4,7 @@ import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
 import io.agroal.api.security.NamePrincipal;
 import io.agroal.api.security.SimplePassword;
+import java.time.Duration;
 import lab.Lab;
 import lab.pools.Lender;
 
@@ -14,6 +15,7 @@ public final class Agroal {
     config
         .connectionPoolConfiguration()
         .maxSize(Lender.CAPACITY)
+        .acquisitionTimeout(Duration.ofMillis(Lender.MAX_WAIT))
         .connectionFactoryConfiguration()
         .jdbcUrl(Memory.URL)
         .principal(new NamePrincipal(Memory.USER))
