@@ -116,7 +116,10 @@ std::optional<Activity> suspension_in_jdk(Stack means) {
     if (const std::optional<Activity> use = use_of_queue(frame)) return use;
     if (matches(frame, {"CyclicBarrier", ""})) return Activity::AwaitingLatch;
   }
-  return has_call(means, {{"java.lang.Object", ""}}) ? Activity::AwaitingSignal : activity;
+  // A library's own synchronizer is a wait too, even when it has a timeout.
+  const bool awaits_signal =
+      has_call(means, {{"java.lang.Object", ""}}) || (!activity && has_class_with(means, ".AbstractQueued"));
+  return awaits_signal ? Activity::AwaitingSignal : activity;
 }
 
 // A library's own future or queue parks or waits as anything else does, and only its names tell what for.

@@ -68,10 +68,7 @@ Loop loop_of(const Survey& survey, const Shape& shape) {
 
 const PoolLibrary* pool_awaited(const Catalogue& catalogue, Stack stack, const StackReading& reading) {
   const bool sleeps = reading.activity == Activity::Sleeping;
-  // A synchronizer of the caller's own looks like a lock, but may hand out anything.
-  const bool has_own_synchronizer = reading.activity == Activity::Locking && reading.caller > 0 &&
-                                    simple_name(stack[reading.caller - 1].class_name).starts_with("AbstractQueued");
-  if (!reading.is_suspended() && !sleeps && !has_own_synchronizer) return nullptr;
+  if (!reading.is_suspended() && !sleeps) return nullptr;
   const Stack callers = stack.subspan(reading.caller);
   bool creates = false;
   for (const PoolLibrary* library : catalogue.pools()) {

@@ -72,6 +72,11 @@ public final class Ledger {
     queued.incrementAndGet();
   }
 
+  /** The pool is gone, and its figures with it. */
+  public void discard() {
+    Truth.LEDGERS.remove(this);
+  }
+
   public int inUse() {
     return leaked.get() + queued.get() + holders.values().stream().mapToInt(count -> count).sum();
   }

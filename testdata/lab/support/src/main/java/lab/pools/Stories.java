@@ -209,7 +209,8 @@ public final class Stories {
   private Truth closed() throws Exception {
     saturated();
     pool.halt();
-    return Truth.verdict("stall", "The pool was closed under its waiters.").cause("stopped-pool").likely();
+    pool.ledger.discard();
+    return Truth.verdict("stall", "The pool was closed under its waiters.").cause("stopped-pool");
   }
 
   private Truth saturated() {
