@@ -117,12 +117,9 @@ class Dissection {
   void add_collection(const JavaObject& collection, std::string_view field) {
     if (!parts_.insert(collection.id()).second) return;
     const bool is_awaited = std::ranges::count(awaited_, collection.id()) > 0;
-    if (is_awaited) {
-      anatomy_.has_spare_queue = anatomy_.has_spare_queue || names_spares(field);
-      if (collection.is_a("java.util.concurrent.LinkedBlockingQueue") &&
-          collection["capacity"].count() < std::int64_t{kMostListed}) {
-        anatomy_.capacity = collection["capacity"].count();
-      }
+    if (is_awaited && collection.is_a("java.util.concurrent.LinkedBlockingQueue") &&
+        collection["capacity"].count() < std::int64_t{kMostListed}) {
+      anatomy_.capacity = collection["capacity"].count();
     }
     const JavaObject data = collection["data"];
     for (const JavaObject& element : elements_of(data ? data : collection, kMostListed).items) {
@@ -258,6 +255,12 @@ class Dissection {
 };
 
 }  // namespace
+
+bool has_spare_queue(const JavaObject& core, std::span<const ObjectId> awaited) {
+  return std::ranges::any_of(field_names(core), [&](std::string_view field) {
+    return names_spares(field) && core[field] && std::ranges::count(awaited, core[field].id()) > 0;
+  });
+}
 
 Anatomy dissect(const Scene& scene, std::span<const JavaObject> cores, std::span<const ObjectId> awaited,
                 std::span<const ThreadIndex> waiters) {

@@ -111,11 +111,10 @@ std::optional<Pool> read_candidate(const Scene& scene, const Candidate& candidat
   const Thread& waiter = scene.threads[candidate.waiters.front()];
   const JavaObject& core = candidate.cores.front();
   const bool is_named_so = waiter.reading.borrows_from != nullptr || names_a_pool(core.class_name());
-  // A bare semaphore limits calls as often as it guards objects.
-  if (!is_named_so && waiter.activity() != Activity::Taking) return std::nullopt;
+  const bool takes_spares = waiter.activity() == Activity::Taking && has_spare_queue(core, candidate.awaited);
+  // Any other queue may be one of work or of replies, and a bare semaphore may only limit calls.
+  if (!is_named_so && !takes_spares) return std::nullopt;
   Anatomy anatomy = dissect(scene, candidate.cores, candidate.awaited, candidate.waiters);
-  // Any other queue may be one of work or of replies.
-  if (!is_named_so && !anatomy.has_spare_queue) return std::nullopt;
 
   const std::string_view type = simple_name(core.class_name());
   Pool pool{.library = &library,
@@ -130,8 +129,7 @@ std::optional<Pool> read_candidate(const Scene& scene, const Candidate& candidat
             .internals = std::move(anatomy.internals),
             .waiters = candidate.waiters,
             .gaps = {Gap::PoolReadByShape}};
-  pool.is_drained = anatomy.counts_all_as_lent || waiter.activity() == Activity::AcquiringPermit ||
-                    (waiter.activity() == Activity::Taking && anatomy.has_spare_queue);
+  pool.is_drained = anatomy.counts_all_as_lent || waiter.activity() == Activity::AcquiringPermit || takes_spares;
   if (!pool.loans.empty()) {
     count_linked_loans(anatomy, pool.is_drained, pool);
     return pool;
@@ -139,6 +137,7 @@ std::optional<Pool> read_candidate(const Scene& scene, const Candidate& candidat
   pool.loans_inferred = true;
   if (pool.is_drained) pool.in_use = pool.capacity;
   pool.loans = items_in_frames(scene, pool, core.class_name());
+  if (pool.loans.empty() && !pool.is_drained && waiter.reading.borrows_from == nullptr) return std::nullopt;
   return pool;
 }
 

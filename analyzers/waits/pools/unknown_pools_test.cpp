@@ -1,0 +1,28 @@
+#include "testing/catch.h"
+#include "testing/outcome.h"
+
+// The captures of real pools are replayed by the tests of the whole analysis. These are their near misses.
+namespace dumpsleuth::testing {
+namespace {
+
+// Three requests take from the empty queue in a field of a shop.Printers.
+StagedJvm taking_from(std::string_view field, const Cast& others = {}) {
+  constexpr Pose kTakesFromQueue = parked("juc.ArrayBlockingQueue.take(queue)", kConditionClass, "not-empty");
+  const Actor taker("web", kTakesFromQueue, "shop.Printers.next:8(printers) shop.Labels.print:20", kInRequest);
+  return StagedJvm(many(3, taker) + others)
+      .heap(fmt::format("printers shop.Printers {}=queue; printer shop.Printer;"
+                        "queue java.util.concurrent.ArrayBlockingQueue<java.util.AbstractQueue notEmpty=not-empty;",
+                        field));
+}
+
+TEST_CASE("an empty queue of free objects is a pool that has leaked, unless a thread has one") {
+  CHECK(outcome(taking_from("idle")) == "leak error []");
+  CHECK(has_gap(taking_from("idle"), Gap::PoolReadByShape));
+  const Actor report("report", kSleeps, "shop.Reports.write:9(printer)", kInExecutor);
+  CHECK(outcome(taking_from("idle", report)) == "saturation warning [report]");
+}
+
+TEST_CASE("any other empty queue is no pool") { CHECK_FALSE(outcome(taking_from("replies")).starts_with("leak")); }
+
+}  // namespace
+}  // namespace dumpsleuth::testing
