@@ -290,5 +290,12 @@ TEST_CASE("threads that are replaced as they end do not pile up") {
   CHECK(outcome(StagedJvm(many(20, refresher)).then(20, later)) == "healthy");
 }
 
+TEST_CASE("a request that has waited long is not healthy, though the thread that it waits for is at work") {
+  const Cast cast = Actor("web", kAwaitsLatch, "shop.Prices.of", kInRequest).on("latch") +
+                    Actor("loader", kSleeps, "shop.Loader.fill(latch)");
+  CHECK(outcome(StagedJvm(cast).again(5).heap()) == "healthy");
+  CHECK(outcome(StagedJvm(cast).again(300).heap()) == "suspect warning []");
+}
+
 }  // namespace
 }  // namespace dumpsleuth::testing
