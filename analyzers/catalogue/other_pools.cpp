@@ -15,10 +15,18 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
 }
 
+bool ends_as_pool(std::string_view name) { return name.ends_with("Pool") || name.ends_with("PoolImpl"); }
+
+// A nested class goes by its own name if that is a pool's, and else by that of the class around it.
+std::string_view telling_name(std::string_view class_name) {
+  return ends_as_pool(class_name) ? class_name.substr(class_name.find_last_of(".$") + 1)
+                                  : simple_name(outer_class(class_name));
+}
+
 bool is_about_threads(std::string_view class_name) {
   constexpr auto kPoolsOfThreads =
       std::to_array<std::string_view>({"Thread", "Work", "Task", "Job", "Executor", "Fork"});
-  const std::string_view type = simple_name(outer_class(class_name));
+  const std::string_view type = telling_name(class_name);
   return std::ranges::any_of(kPoolsOfThreads, [&](std::string_view word) { return type.find(word) != type.npos; });
 }
 
@@ -63,8 +71,7 @@ constexpr PoolLibrary kOtherPoolsPool{.name = "other",
 }  // namespace
 
 bool names_a_pool(std::string_view class_name) {
-  const std::string_view type = outer_class(class_name);
-  return (type.ends_with("Pool") || type.ends_with("PoolImpl")) && !is_about_threads(class_name);
+  return ends_as_pool(telling_name(class_name)) && !is_about_threads(class_name);
 }
 
 std::optional<std::size_t> outermost_borrowing_frame(Stack callers) {

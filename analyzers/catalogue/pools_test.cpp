@@ -174,6 +174,11 @@ TEST_CASE("other waits in the same libraries are not waits for a pool") {
   CHECK(pools_of_waiter({{"com.shop.WorkerPool", "borrowTask"}}).empty());
 }
 
+TEST_CASE("a nested class is a pool by its own name") {
+  CHECK(pools_of_waiter({{"com.shop.ImportJob$ParserPool", "acquire"}}).size() == 1);
+  CHECK(pools_of_waiter({{"com.shop.Shop$WorkerPool", "take"}}).empty());
+}
+
 TEST_CASE("a pool that only resembles a library's is not given that library's advice") {
   const std::vector<Pool> pools = pools_of_waiter({{"com.shop.ConnectionPool", "borrowConnection"}});
   REQUIRE(pools.size() == 1);

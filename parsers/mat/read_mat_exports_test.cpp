@@ -187,6 +187,16 @@ TEST_CASE("a pool that wraps nothing has its own fields, and a Duration for its 
   CHECK(heap->text(along(*heap, 0x100, {"factory", "hostAndPort", "value", "host"}).bits) == "cache");
 }
 
+TEST_CASE("a pool's abandoned and evictor settings are read where it has them") {
+  const auto heap =
+      read_texts({"pool,idleObjects,maxTotal,removeAbandonedOnBorrow,evictor,minIdle\n"
+                  "0x1000,0x1100,8,true,4291000000,2\n0x2000,0x2100,8,null,null,0\n"});
+  CHECK(along(*heap, 0x1000, {"abandonedConfig", "removeAbandonedOnBorrow"}) == Value::integer(1));
+  CHECK(along(*heap, 0x1000, {"evictor"}) == Value::reference(4291000000));
+  CHECK(along(*heap, 0x1000, {"minIdle"}) == Value::integer(2));
+  CHECK(along(*heap, 0x2000, {"evictor"}).bits == 0);
+}
+
 TEST_CASE("a thread known by name joins the one thread of that name") {
   const std::string holders = "thread,holder,\nb,0x200,\nnull,0x208,\n";
   const auto unique =

@@ -161,8 +161,10 @@ class Dissection {
       if (name == "closed" || name == "isClosed" || name == "released" || name == "returned")
         return is_set(object[name]);
       if (!has_word(name, {"connection", "delegate", "wrapped", "session"})) return false;
+      // Sifted first, since a number in such a field may be a secret.
+      if (!closed_constants_->contains(JavaObject(*scene_.sieve, object.id())[name].id())) return false;
       // A summary keeps the static fields of the objects that it has.
-      return object[name].type() != nullptr && closed_constants_->contains(object[name].id());
+      return object[name].type() != nullptr;
     });
   }
 
