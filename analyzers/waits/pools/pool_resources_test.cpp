@@ -236,5 +236,29 @@ TEST_CASE("a lost loan is reported once") {
   CHECK(Judged(with_full_pool(borrower())).analysis.findings.size() == 1);
 }
 
+TEST_CASE("what a pool may yet do by itself keeps its hang from being proven") {
+  CHECK(has_gap(with_full_pool(borrower("connection"), "pool abandonedConfig=config; config removeAbandonedOnBorrow=1"),
+                Gap::PoolReclaimsOnBorrow));
+  CHECK(has_gap(StagedJvm(borrower()).heap(pool_lending({}, 2) + "pool evictor=evictor minIdle=1"), Gap::PoolRefills));
+  const Actor suspended("web", kAcquires, "com.zaxxer.hikari.util.SuspendResumeLock.acquire shop.Orders.place",
+                        kInRequest);
+  CHECK(has_gap(StagedJvm(suspended.on("sync"))
+                    .heap("pool com.zaxxer.hikari.pool.HikariPool connectionBag=bag poolState=1 config=config "
+                          "suspendResumeLock=lock;"
+                          "bag sharedList=entries closed=0; entries java.lang.Object[]; config maxPoolSize=2; lock "
+                          "acquisitionSemaphore=permits; permits sync=sync"),
+                Gap::PoolMayResume));
+}
+
+TEST_CASE("a bare connection is only likely to be the one whose wrapper was collected") {
+  const Actor waiter("web", parked("com.alibaba.druid.pool.DruidDataSource.takeLast", kConditionClass, "not-empty"),
+                     "shop.Orders.place", kInRequest);
+  const StagedJvm jvm = StagedJvm(waiter + auditor("bare"))
+                            .heap(
+                                "pool com.alibaba.druid.pool.DruidDataSource poolingCount=0 notEmpty=not-empty "
+                                "maxActive=1 activeCount=1; bare org.postgresql.jdbc.PgConnection");
+  CHECK(has_gap(jvm, Gap::LoansNotListed));
+}
+
 }  // namespace
 }  // namespace dumpsleuth::testing
