@@ -30,6 +30,7 @@ constexpr auto kJdkMarks = std::to_array<Mark>({
     {Meaning::RunsTask, {"ThreadPoolExecutor$Worker", "runTask"}},
     {Meaning::RunsTask, {"ForkJoinTask", "doExec"}},
     {Meaning::RunsTask, {"ThreadPerTaskExecutor$TaskRunner", "run"}},
+    {Meaning::RunsTask, {"ThreadPerTaskExecutor$ThreadBoundFuture", "run"}},
     {Meaning::Exits, {"java.lang.Shutdown", ""}},
     {Meaning::RunsPeriodicTask, {"FutureTask", "runAndReset"}},
     {Meaning::RunsPeriodicTask, {"TimerThread", "mainLoop"}},

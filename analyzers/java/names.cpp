@@ -24,6 +24,10 @@ bool is_jdk_class(std::string_view class_name) {
 
 std::string_view outer_class(std::string_view class_name) { return class_name.substr(0, class_name.find('$')); }
 
+std::string_view package_of(std::string_view class_name) {
+  return class_name.substr(0, class_name.size() - simple_name(class_name).size());
+}
+
 std::string_view party_of(std::string_view class_name) {
   // Under these, the third package names the project.
   constexpr auto kHosts = std::to_array<std::string_view>(

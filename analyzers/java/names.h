@@ -16,6 +16,8 @@ bool is_jdk_class(std::string_view class_name);
 // "java.util.HashMap" of "java.util.HashMap$Node".
 std::string_view outer_class(std::string_view class_name);
 
+std::string_view package_of(std::string_view class_name);
+
 // The leading packages that tell who wrote a class: "io.netty", "org.apache.kafka", "com.shop".
 std::string_view party_of(std::string_view class_name);
 

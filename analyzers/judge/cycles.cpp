@@ -49,7 +49,10 @@ void find_cycles(Docket& docket) {
     const std::vector<bool> cyclic = docket.nodes.on_cycles(chosen);
     for (Part* part : parts) {
       const auto start = std::ranges::find_if(part->nodes, [&](Node node) { return cyclic[node]; });
-      if (start != part->nodes.end()) docket.add(cycle_finding(docket, *part, *start, cyclic), part);
+      // A hook that waits with a time mostly does so in a loop, and the JVM gives it no deadline.
+      const bool is_exiting = docket.scene.any(part->waiters, [](const Thread& t) { return t.reading.is_exiting; });
+      if (start != part->nodes.end() && !(is_exiting && prospect == Prospect::Timeout))
+        docket.add(cycle_finding(docket, *part, *start, cyclic), part);
     }
   }
 }

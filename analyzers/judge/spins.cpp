@@ -6,12 +6,16 @@
 namespace dumpsleuth {
 namespace {
 
+bool has_idle_fellows(const Scene& scene, const Thread& thread) {
+  const Family* family = scene.family_of(thread);
+  return family != nullptr && family->idle > 0;
+}
+
 bool holds_up_its_own(const Scene& scene, const Thread& thread) {
   if (thread.history.motion != Motion::Burns || thread.disposition != Disposition::Spinning) return false;
   // Where every worker is busy, the same ones are caught at the same work by chance.
-  const Family* family = scene.family_of(thread);
-  const bool has_idle_fellows = family != nullptr && family->idle > 0;
-  return thread.reading.loop != Loop::None || (thread.reading.reason == Reason::InRequest && has_idle_fellows);
+  return thread.reading.loop != Loop::None ||
+         (thread.reading.reason == Reason::InRequest && has_idle_fellows(scene, thread));
 }
 
 }  // namespace
@@ -24,8 +28,10 @@ void find_spins(Docket& docket) {
   for (Part* part : docket.open_parts({Prospect::Stalled})) {
     const std::vector<ThreadIndex> spinners = scene.those(part->stuck, burns);
     if (spinners.empty()) continue;
-    const bool is_waited_for =
-        scene.any(threads_behind(scene, *part), [](const Thread& t) { return t.history.lasts(); });
+    // A `main` that waits for a batch is held up by a straggler, whose fellows are done.
+    const bool straggles = scene.any(spinners, [&](const Thread& t) { return has_idle_fellows(scene, t); });
+    const bool is_waited_for = scene.any(straggles ? part->waiters : threads_behind(scene, *part),
+                                         [](const Thread& t) { return t.history.lasts(); });
     const bool has_burnt = scene.any(spinners, [](const Thread& t) { return t.history.motion == Motion::Burns; });
     const bool is_error = (is_waited_for && has_burnt) ||
                           scene.any(spinners, [&](const Thread& t) { return holds_up_its_own(scene, t); });

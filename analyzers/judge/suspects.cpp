@@ -15,7 +15,6 @@ bool is_only_queued(const Docket& docket, ThreadIndex index) {
   const Resource* awaited = docket.graph.awaited_by(index);
   // What it waited for has just come.
   if (awaited == nullptr) return !thread.reading.awaits_owner() || thread.mounting == Mounting::WantsCarrier;
-  if (thread.reading.is_main && is_signal(awaited->kind)) return true;
   const bool is_between_owners = awaited->holds.empty() && !awaited->is_stranded;
   // However busy the other thread is, a wait that has lasted so long is not passing.
   if (thread.history.has_lasted(kHungSeconds) && !thread.reading.is_main) return false;

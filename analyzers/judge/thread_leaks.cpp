@@ -12,6 +12,8 @@ namespace {
 // In one dump, more than any program makes on purpose.
 constexpr std::size_t kManyPools = 100;
 constexpr std::size_t kManyThreads = 300;
+// More than most do.
+constexpr std::size_t kOddPools = 30;
 // Between dumps.
 constexpr std::size_t kLeastGrowth = 15;
 constexpr std::size_t kLeastPools = 10;
@@ -30,7 +32,7 @@ bool started_over_time(const Scene& scene, std::span<const ThreadIndex> threads)
   return ages.empty() || *ages.rbegin() - *ages.begin() > kAtOnceSeconds;
 }
 
-std::optional<Pile> pile_of(const Scene& scene, const std::string& kind, std::span<const ThreadIndex> threads) {
+std::optional<Finding> leak_of(const Scene& scene, const std::string& kind, std::span<const ThreadIndex> threads) {
   std::set<std::uint32_t> families;
   std::map<std::string_view, std::size_t> namesakes;
   for (const ThreadIndex index : threads) {
@@ -56,8 +58,15 @@ std::optional<Pile> pile_of(const Scene& scene, const std::string& kind, std::sp
   const bool grows = pile.in_first_dump >= kLeastAtFirst && fresh >= kLeastGrowth && none_ended;
   const bool is_huge =
       (pile.pools >= kManyPools || (may_leak && threads.size() >= kManyThreads)) && started_over_time(scene, threads);
+  const bool is_leak = is_huge || (grows && (may_leak || threads.size() >= kManyThreads));
+  const bool is_odd = scene.looks < 2 && pile.pools >= kOddPools && started_over_time(scene, threads);
+  if (!is_leak && !is_odd) return std::nullopt;
   if (pile.pools < kLeastPools) pile.pools = 0;
-  return is_huge || (grows && (may_leak || threads.size() >= kManyThreads)) ? std::optional(pile) : std::nullopt;
+  return Finding{.kind = FindingKind::ThreadLeak,
+                 .severity = is_leak ? Severity::Error : Severity::Warning,
+                 .culprits = {threads.begin(), threads.end()},
+                 .pile = pile,
+                 .doubts = {Gap::ThreadsMayEnd}};
 }
 
 }  // namespace
@@ -75,9 +84,8 @@ void find_thread_leaks(Docket& docket) {
     }
   }
   for (const auto& [kind, threads] : by_kind) {
-    const std::optional<Pile> pile = threads.size() > kLeastGrowth ? pile_of(scene, kind, threads) : std::nullopt;
-    if (pile)
-      docket.add({.kind = FindingKind::ThreadLeak, .culprits = threads, .pile = *pile, .doubts = {Gap::ThreadsMayEnd}});
+    if (threads.size() <= kLeastGrowth) continue;
+    if (std::optional<Finding> leak = leak_of(scene, kind, threads)) docket.add(std::move(*leak));
   }
 }
 

@@ -146,7 +146,8 @@ void read_suspension(Stack means, Stack callers, const Meanings& known, StackRea
     reading.activity = known.has(Meaning::AwaitsRoom) ? Activity::Putting : signal_by_name(callers);
   }
   // A bare park with a time is one more way to sleep.
-  const bool is_bare = !in_jdk && reading.timed && !means.empty() && reading.activity == Activity::AwaitingSignal;
+  const bool is_bare = !in_jdk && reading.timed && !means.empty() && !has_class_with(means, "Synchronizer") &&
+                       reading.activity == Activity::AwaitingSignal;
   if (is_bare && (callers.empty() || !waits(callers.front()))) reading.activity = Activity::Sleeping;
 }
 

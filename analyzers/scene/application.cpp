@@ -97,4 +97,12 @@ const Frame* foot_of(Stack stack) {
   return found != stack.rend() ? &*found : nullptr;
 }
 
+std::string_view party_of_foot(Stack stack) {
+  const Frame* foot = foot_of(stack);
+  if (foot != nullptr && !foot->class_name.starts_with("java.util.")) return party_of(foot->class_name);
+  // A library may run its loop as an executor's task.
+  const auto outermost = std::find_if_not(stack.rbegin(), stack.rend(), may_be_hidden);
+  return outermost != stack.rend() ? party_of(outermost->class_name) : "";
+}
+
 }  // namespace dumpsleuth

@@ -32,4 +32,7 @@ Stack client_frames(const Thread& thread);
 // The outermost frame that is the thread's own, not java.lang.Thread's or a wrapper's; null for none.
 const Frame* foot_of(Stack stack);
 
+// Whose code the thread starts in.
+std::string_view party_of_foot(Stack stack);
+
 }  // namespace dumpsleuth

@@ -38,6 +38,11 @@ std::optional<bool> has_run(const Sighting& a, const Sighting& b, const StackRea
 
 }  // namespace
 
+bool may_wake_by_itself(const StackReading& reading) {
+  return reading.polls ||
+         (reading.timed && reading.is_suspended() && !reading.is_idle() && reading.borrows_from == nullptr);
+}
+
 bool is_at_same_place(const DumpedThread& a, const DumpedThread& b) {
   if (a.carried_id && b.carried_id) return a.carried_id == b.carried_id;
   // Addresses move at each collection, so only the class of the lock can be compared.
@@ -68,7 +73,8 @@ Motion compare_calls(const Sighting& a, const Sighting& b, const StackReading& r
     return !wait || wait->lock.class_name.ends_with("ConditionObject") || wait->kind == WaitKind::ObjectWait;
   };
   if (are_comparable && first == second && !is_reused(a) && (!ran || reading.timed)) return Motion::Still;
-  if (reading.polls) return Motion::Stays;
+  const bool has_new_object = are_comparable && first != second;
+  if (reading.polls || (ran && !has_new_object && may_wake_by_itself(reading))) return Motion::Stays;
   if (ran) return Motion::Moves;
   if (!are_comparable || first == second) return Motion::Stays;
   return a.dump->lock_ids_are_addresses && backdrop.objects_moved ? Motion::Recurs : Motion::Moves;

@@ -16,6 +16,9 @@ struct Backdrop {
   bool objects_moved = false;  // A collection has changed addresses.
 };
 
+// A wait with a time is often one step of a loop, so that it has run is no sign of a new call.
+bool may_wake_by_itself(const StackReading& reading);
+
 bool is_at_same_place(const DumpedThread& a, const DumpedThread& b);
 
 // Nothing when the two have no common clock.

@@ -67,7 +67,7 @@ void find_turn_takers(Scene& scene) {
 // A thread that has run for most of a life that is not short.
 bool has_burnt_all_its_life(const Thread& thread) {
   constexpr double kLeastSeconds = 10;
-  constexpr double kLeastShare = 0.5;
+  constexpr double kLeastShare = 0.3;
   const DumpedThread* dumped = thread.dumped;
   return dumped != nullptr && !thread.moved && dumped->age_seconds >= kLeastSeconds &&
          dumped->cpu_ms >= *dumped->age_seconds * 1000 * kLeastShare;

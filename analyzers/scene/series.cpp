@@ -6,6 +6,7 @@
 
 #include "analyzers/scene/application.h"
 #include "analyzers/scene/change.h"
+#include "analyzers/scene/polling.h"
 #include "analyzers/scene/thread_finder.h"
 
 namespace dumpsleuth {
@@ -32,6 +33,7 @@ class SeriesComparison {
     collect_sightings();
     for (ThreadIndex index = 0; index < scene_.threads.size(); ++index) note_backdrop(index);
     for (ThreadIndex index = 0; index < scene_.threads.size(); ++index) follow(index);
+    tell_polling_from_calls(scene_);
     find_passing_calls();
   }
 
@@ -108,16 +110,22 @@ class SeriesComparison {
     for (std::size_t look = 1; look < seen.size(); ++look) {
       const Sighting& before = seen[look - 1];
       const bool has_left = !is_at_same_place(*before.thread, *seen[look].thread);
-      const bool has_run = seen[look].thread->cpu_ms.value_or(0) > before.thread->cpu_ms.value_or(INFINITY);
+      const DumpedThread& after = *seen[look].thread;
+      const bool has_run = after.cpu_ms.value_or(0) > before.thread->cpu_ms.value_or(INFINITY) ||
+                           after.waited_count.value_or(0) > before.thread->waited_count.value_or(INT64_MAX);
       history.is_active = history.is_active || has_left || has_run;
       if (has_left) count_as_left(before);
       history.was_busy = history.was_busy || (has_left && !reading_of(*before.thread).is_idle());
     }
+    const std::optional<double> seconds = seconds_between(seen.front(), seen.back());
+    if (seen.front().thread->cpu_ms && seen.back().thread->cpu_ms && seconds > 0.0) {
+      history.cpu_share = (*seen.back().thread->cpu_ms - *seen.front().thread->cpu_ms) / 1000 / *seconds;
+    }
     if (thread.moved) history.motion = Motion::Arrived;
-    if (thread.moved || seen.size() < 2) return;
     const std::size_t own = std::ranges::find(seen, thread.dump, &Sighting::dump) - seen.begin();
-    if (own == seen.size()) return;
-    if (thread.activity() != Activity::Running || !follow_running(seen, thread)) follow_waiting(seen, own, thread);
+    if (seen.size() < 2 || own == seen.size()) return;
+    const bool has_run = thread.activity() == Activity::Running && follow_running(seen, thread);
+    if (!has_run && !thread.moved) follow_waiting(seen, own, thread);
   }
 
   void follow_waiting(std::span<const Sighting> seen, std::size_t own, Thread& thread) const {
@@ -175,7 +183,9 @@ class SeriesComparison {
     constexpr double kLeastShare = 0.02;
     const bool burns =
         history.cpu_share >= kClearShare || (running.size() >= 3 && history.cpu_share.value_or(1) >= kLeastShare);
-    if (burns && history.loop_frame) {
+    // A heap finds a loop at another instruction, and must find it in the same method.
+    if (burns && history.loop_frame &&
+        has_call(thread.stack, {{history.loop_frame->class_name, history.loop_frame->method}})) {
       history.motion = Motion::Burns;
       history.seconds = seconds.value_or(0);
     }

@@ -95,6 +95,7 @@ class ShapeJudge {
   }
 
   Reason of_signal() const {
+    if (shape_.has_application && has_class_with(jdk_, "HttpResponseInputStream")) return Reason::InTask;
     if (own_.empty() || enters_to_listen()) return Reason::OwnLoop;
     if (reading_.is_main && is_for_life()) return Reason::KeepsAlive;
     // The innermost name that says anything decides: a consumer's loop is at the foot of its requests too.
@@ -115,8 +116,10 @@ class ShapeJudge {
 
   // One party's own code has called another's, which waits.
   bool calls_a_library() const {
-    return party_of(own_.front().class_name) != party_of(body_.back().class_name) &&
-           party_of(own_.front().class_name) != party_of(own_.back().class_name);
+    const std::string_view party = party_of(own_.front().class_name);
+    // A thread may have been made only to run the library's loop, and a task hardly is.
+    const bool is_whole_task = reading_.runs_task && !reading_.timed && !is_for_life();
+    return party != party_of(body_.back().class_name) && (party != party_of(own_.back().class_name) || is_whole_task);
   }
 
   bool is_for_life() const { return all_of(own_, is_lifecycle) && std::ranges::none_of(own_, stops); }

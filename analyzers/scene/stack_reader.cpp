@@ -58,11 +58,27 @@ Shape shape_of(const Survey& survey, Stack stack, std::size_t caller, bool is_da
   return shape;
 }
 
-Loop loop_of(const Survey& survey, const Shape& shape) {
+// A library's thread has called back from the midst of its input, and the callback waits in that same package.
+bool waits_under_own_input(const Shape& shape) {
+  if (shape.body.empty()) return false;
+  const auto is_of_library = [&](const Frame& frame) {
+    return party_of(frame.class_name) == party_of(shape.body.back().class_name);
+  };
+  const auto is_beside_wait = [&](const Frame& frame) {
+    return package_of(frame.class_name) == package_of(shape.body.front().class_name);
+  };
+  const Stack below(std::find_if_not(shape.body.rbegin(), shape.body.rend(), is_of_library).base(), shape.body.end());
+  return below.size() < shape.body.size() && std::ranges::any_of(below, is_beside_wait) &&
+         std::ranges::any_of(below, handles_input);
+}
+
+Loop loop_of(const Survey& survey, const Shape& shape, const StackReading& reading) {
   if (survey.anywhere.has(Meaning::RunsUserInterface)) return Loop::UserInterface;
   constexpr std::size_t kFootFrames = 4;
   const Stack foot = Stack(shape.body).last(std::min(shape.body.size(), kFootFrames));
-  const bool is_loop = survey.anywhere.has(Meaning::RunsEventLoop) || std::ranges::any_of(foot, is_event_loop);
+  const bool stack_is_of_library = !foot.empty() && foot.back().method != "main" && survey.server == nullptr;
+  const bool is_loop = survey.anywhere.has(Meaning::RunsEventLoop) || std::ranges::any_of(foot, is_event_loop) ||
+                       (reading.awaits_result() && stack_is_of_library && waits_under_own_input(shape));
   return is_loop ? Loop::Events : Loop::None;
 }
 
@@ -111,7 +127,7 @@ StackReading read_stack(const Catalogue& catalogue, Stack stack, ThreadState sta
   const Survey survey = survey_of(catalogue, stack, reading.caller);
   const Shape shape = shape_of(survey, stack, reading.caller, is_daemon);
   read_activity(stack, state, survey.above_application, reading);
-  reading.loop = loop_of(survey, shape);
+  reading.loop = loop_of(survey, shape, reading);
   reading.is_periodic = survey.anywhere.has(Meaning::RunsPeriodicTask);
   reading.runs_task = survey.anywhere.has(Meaning::RunsTask) || survey.anywhere.has(Meaning::ServesRequest);
   reading.is_main = !stack.empty() && stack.back().method == "main";

@@ -1,6 +1,7 @@
 #include "analyzers/scene/surroundings.h"
 
 #include "analyzers/java/frames.h"
+#include "analyzers/scene/application.h"
 #include "analyzers/scene/vocabulary.h"
 
 namespace dumpsleuth {
@@ -30,6 +31,8 @@ std::optional<bool> has_open_server_channel(const Scene& scene) {
   return std::ranges::any_of(scene.threads, is_native_loop) ? std::nullopt : std::optional(false);
 }
 
+bool gets_a_value(const Frame& frame) { return has_word(frame.method, {"get", "result", "value"}); }
+
 bool waits_for_a_close(const Thread& thread) {
   const LockWait* wait = thread.dumped_wait();
   return wait != nullptr && has_word(wait->lock.class_name, {"close", "shutdown", "termination"});
@@ -55,7 +58,7 @@ void survey_surroundings(Scene& scene) {
   around.has_io_loop = selects;
   const auto awaits_future_for_life = [](const Thread& thread) {
     return thread.reading.is_main && thread.reading.reason == Reason::KeepsAlive &&
-           thread.activity() == Activity::AwaitingFuture;
+           (thread.activity() == Activity::AwaitingFuture || std::ranges::any_of(client_frames(thread), gets_a_value));
   };
   const auto main = std::ranges::find_if(scene.threads, awaits_future_for_life);
   const bool has_ended = std::ranges::none_of(scene.threads, [](const Thread& t) { return t.reading.is_main; });

@@ -111,6 +111,11 @@ bool reads(const Frame& frame) {
                                            "handle", "serve", "pump", "listen", "drain", "has", "work"});
 }
 
+bool handles_input(const Frame& frame) {
+  return has_word(frame.method,
+                  {"select", "selected", "read", "response", "responses", "incoming", "packet", "decode"});
+}
+
 bool stops(const Frame& frame) {
   return starts_with_word(verb_of(frame), {"stop", "close", "destroy", "shutdown", "dispose", "flush", "terminate"});
 }

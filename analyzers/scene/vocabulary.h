@@ -33,6 +33,7 @@ bool waits(const Frame& frame);
 // It reads, decodes or dispatches whatever comes.
 bool reads(const Frame& frame);
 // It stops something.
+bool handles_input(const Frame& frame);  // From a socket, and not from a queue.
 bool stops(const Frame& frame);
 // It starts a program or waits for its end.
 bool is_lifecycle(const Frame& frame);

@@ -94,6 +94,8 @@ Trail Touches::extend(const Trail& trail, const Reference& via, ThreadIndex wait
     ++next.past_shared;
     return next;
   }
+  // A collection is as shared as its owner is.
+  if (is_container && !is_static_value && is_jdk_class(class_name)) return next;
   std::set<ThreadIndex> threads;
   for (const Touch& touch : of(via.from)) threads.insert(touch.thread);
   constexpr std::size_t kManyThreads = 3;
@@ -142,7 +144,8 @@ Involvement Touches::involvement(const Trail& trail, const Touch& touch, ThreadI
     const bool serves = does_input(thread) || (runs_it && trail.in_container && is_near_owner);
     return serves ? Involvement::Server : Involvement::Bystander;
   }
-  if (only_looks_on(thread)) return Involvement::Bystander;
+  if (only_looks_on(thread) || (thread.reading.is_main && (!trail.is_private() || trail.in_container)))
+    return Involvement::Bystander;
   if (trail.in_container) {
     // Merely having a client in a local is not serving it, and nor is being another of its callers.
     const bool is_fellow = thread.place && waiting.place && *thread.place == *waiting.place && !trail.in_queue;

@@ -13,16 +13,8 @@ namespace {
 // Enough to tell whether any of them can proceed, and bounded however many threads there are.
 constexpr std::size_t kMostGuessedWakers = 200;
 
-std::string_view party_of_foot(const Thread& thread) {
-  const Frame* foot = foot_of(thread.stack);
-  // A library may run its loop as an executor's task.
-  const auto outermost = std::find_if_not(thread.stack.rbegin(), thread.stack.rend(), may_be_hidden);
-  if (foot != nullptr && !foot->class_name.starts_with("java.util.")) return party_of(foot->class_name);
-  return outermost != thread.stack.rend() ? party_of(outermost->class_name) : "";
-}
-
 bool has_party_below_place(const Thread& thread, std::string_view party) {
-  if (!thread.in_application) return party_of_foot(thread) == party;
+  if (!thread.in_application) return party_of_foot(thread.stack) == party;
   return std::any_of(std::ranges::find(thread.stack, *thread.place), thread.stack.end(),
                      [&](const Frame& frame) { return party_of(frame.class_name) == party; });
 }
@@ -129,7 +121,7 @@ class WakerGuesser {
     if (!of_class.empty()) return of_class;
     return others(signal, [&](const Thread& thread) {
       const bool is_fellow = thread.family == waiter.family && !thread.gets_on();
-      const bool is_own = party_of_foot(thread) == party ||
+      const bool is_own = party_of_foot(thread.stack) == party ||
                           (thread.reading.loop == Loop::Events && has_party_below_place(thread, party));
       // That the library's threads are at work on other calls says nothing of one that has lasted.
       const bool is_elsewhere = waiter.history.lasts() && thread.history.has_moved();
@@ -172,8 +164,10 @@ class WakerGuesser {
   Threads by_standstill(const Resource& signal) const {
     const Thread& waiter = waiter_of(signal);
     if (!scene_.shows_every_thread() || waiter.reading.is_exiting) return {};
-    const bool needs_task =
-        has_call(waiter.jdk_frames(), {{"FutureTask", "get"}}) || waiter.activity() == Activity::AwaitingExecutor;
+    const Stack jdk = waiter.jdk_frames();
+    // No task queues for a thread in an executor that starts one for each.
+    if (has_class_with(jdk, "ThreadPerTaskExecutor")) return {};
+    const bool needs_task = has_call(jdk, {{"FutureTask", "get"}}) || waiter.activity() == Activity::AwaitingExecutor;
     const bool is_sealed = !scene_.surroundings.may_deliver();
     const bool is_loop = waiter.reading.loop == Loop::Events;
     const Threads behind = blocked_behind(signal);

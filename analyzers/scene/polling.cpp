@@ -1,0 +1,63 @@
+#include "analyzers/scene/polling.h"
+
+#include "analyzers/java/names.h"
+#include "analyzers/java/per_stack.h"
+#include "analyzers/scene/application.h"
+#include "analyzers/scene/change.h"
+#include "analyzers/scene/vocabulary.h"
+
+namespace dumpsleuth {
+namespace {
+
+// Shares of a core. Waking once a second, and finding nothing to do, costs less than the first.
+constexpr double kOnlyWakes = 0.07e-3;
+constexpr double kDoesNextToNothing = 0.1e-3;
+
+bool may_poll(const Thread& thread) {
+  return thread.history.motion == Motion::Stays && thread.history.is_active && may_wake_by_itself(thread.reading);
+}
+
+// The share of the busiest thread that could end the wait: of the library's own, if it has any.
+double work_of_wakers(const Scene& scene, const Thread& waiter) {
+  const Stack client = client_frames(waiter);
+  std::optional<double> of_library;
+  double of_all = 0;
+  for (const Thread& thread : scene.threads) {
+    const bool is_timer = thread.is_idle() && thread.reading.is_periodic;
+    const bool only_watches =
+        names_a_watcher(thread.name) || (thread.reading.is_main && thread.activity() == Activity::Sleeping);
+    if (thread.stack.empty() || may_poll(thread) || only_watches || (is_timer && !client.empty())) continue;
+    const double share = thread.history.cpu_share.value_or(thread.history.is_active ? 1 : 0);
+    of_all = std::max(of_all, share);
+    const bool may_serve = thread.reading.loop == Loop::Events ||
+                           (!client.empty() && party_of_foot(thread.stack) == party_of(client.front().class_name));
+    if (may_serve && !client.empty()) of_library = std::max(of_library.value_or(0), share);
+  }
+  return of_library.value_or(of_all);
+}
+
+}  // namespace
+
+void tell_polling_from_calls(Scene& scene) {
+  PerStack<double> work;
+  std::vector<Motion> motions;
+  const std::vector<ThreadIndex> waiters = scene.threads_where(may_poll);
+  for (const ThreadIndex index : waiters) {
+    const Thread& waiter = scene.threads[index];
+    const double of_wakers = work.get(waiter.stack, [&](Stack) { return work_of_wakers(scene, waiter); });
+    const bool only_wakes = waiter.history.cpu_share.value_or(1) < kOnlyWakes;
+    // What the catalogue knows to poll for a server is not ended by the library's monitors being busy.
+    const bool is_known_to_poll =
+        waiter.reading.polls && waiter.activity() != Activity::Putting && waiter.activity() != Activity::AwaitingSignal;
+    const bool polls = is_known_to_poll || of_wakers == 0 || (only_wakes && of_wakers < kDoesNextToNothing);
+    motions.push_back(polls ? Motion::Stays : only_wakes ? Motion::Recurs : Motion::Moves);
+  }
+  for (std::size_t index = 0; index < waiters.size(); ++index) {
+    Thread& waiter = scene.threads[waiters[index]];
+    waiter.history.motion = motions[index];
+    waiter.reading.polls = motions[index] == Motion::Stays;
+    if (waiter.reading.polls) waiter.reading.timed = false;
+  }
+}
+
+}  // namespace dumpsleuth
