@@ -6,6 +6,7 @@
 #include "analyzers/judge/certainty.h"
 #include "analyzers/judge/detectors.h"
 #include "analyzers/judge/fingerprint.h"
+#include "analyzers/judge/lingering_threads.h"
 
 namespace dumpsleuth {
 namespace {
@@ -86,7 +87,8 @@ bool is_health_proven(const Scene& scene) {
   const auto is_shown_well = [](const Thread& thread) {
     return thread.is_idle() || thread.history.has_moved() || thread.moved;
   };
-  return scene.heap_is_whole() && scene.dump_is_whole() && std::ranges::all_of(scene.threads, is_shown_well);
+  return scene.heap_is_whole() && scene.dump_is_whole() && std::ranges::all_of(scene.threads, is_shown_well) &&
+         lingering_threads(scene).empty();
 }
 
 }  // namespace

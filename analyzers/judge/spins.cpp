@@ -14,7 +14,7 @@ bool has_idle_fellows(const Scene& scene, const Thread& thread) {
 bool holds_up_its_own(const Scene& scene, const Thread& thread) {
   if (thread.history.motion != Motion::Burns || thread.disposition != Disposition::Spinning) return false;
   // Where every worker is busy, the same ones are caught at the same work by chance.
-  return thread.reading.loop != Loop::None ||
+  return thread.reading.loop != Loop::None || thread.history.is_in_short_call ||
          (thread.reading.reason == Reason::InRequest && has_idle_fellows(scene, thread));
 }
 

@@ -3,6 +3,26 @@
 
 // The JVM has been told to exit, and waits for a hook that is held up.
 namespace dumpsleuth {
+namespace {
+
+// A hook that looks again and again seems to be at work, though nothing else in the JVM does anything any more.
+void add_endless_hooks(Docket& docket) {
+  const Scene& scene = docket.scene;
+  const auto has_long_exited = [](const Thread& t) {
+    return t.reading.is_exiting && t.history.has_lasted(kHungSeconds);
+  };
+  const auto does_something = [](const Thread& t) { return t.history.was_busy || t.activity() == Activity::Running; };
+  for (Part* part : docket.open_parts({Prospect::Queued})) {
+    if (!scene.any(part->waiters, has_long_exited)) continue;
+    Finding finding = docket.blame(*part, FindingKind::StuckShutdown, docket.last_holders(*part, false));
+    finding.sign = Sign::Lasted;
+    finding.doubts = {Gap::HolderMayReturn};
+    if (std::ranges::any_of(scene.threads, does_something)) finding.severity = Severity::Warning;
+    docket.add(std::move(finding), part);
+  }
+}
+
+}  // namespace
 
 void find_stuck_shutdown(Docket& docket) {
   const Scene& scene = docket.scene;
@@ -23,6 +43,7 @@ void find_stuck_shutdown(Docket& docket) {
     finding.doubts = {Gap::HolderMayReturn};
     docket.add(std::move(finding), part);
   }
+  add_endless_hooks(docket);
 }
 
 }  // namespace dumpsleuth

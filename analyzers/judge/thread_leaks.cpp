@@ -4,6 +4,7 @@
 #include "analyzers/java/names.h"
 #include "analyzers/judge/detectors.h"
 #include "analyzers/privacy/thread_names.h"
+#include "analyzers/scene/vocabulary.h"
 
 // Threads of one kind that are started and never end.
 namespace dumpsleuth {
@@ -14,6 +15,7 @@ constexpr std::size_t kManyPools = 100;
 constexpr std::size_t kManyThreads = 300;
 // More than most do.
 constexpr std::size_t kOddPools = 30;
+constexpr std::size_t kOddThreads = 60;
 // Between dumps.
 constexpr std::size_t kLeastGrowth = 15;
 constexpr std::size_t kLeastPools = 10;
@@ -32,6 +34,15 @@ bool started_over_time(const Scene& scene, std::span<const ThreadIndex> threads)
   return ages.empty() || *ages.rbegin() - *ages.begin() > kAtOnceSeconds;
 }
 
+bool reads_for_client(const Thread& thread) {
+  const auto has = [&](Words words) {
+    return std::ranges::any_of(thread.callers(), [&](const Frame& frame) {
+      return has_word(frame.class_name, words) || has_word(frame.method, words);
+    });
+  };
+  return has({"response", "reply", "client"}) && !has({"server", "listener", "request", "handler"});
+}
+
 std::optional<Finding> leak_of(const Scene& scene, const std::string& kind, std::span<const ThreadIndex> threads) {
   std::set<std::uint32_t> families;
   std::map<std::string_view, std::size_t> namesakes;
@@ -45,8 +56,9 @@ std::optional<Finding> leak_of(const Scene& scene, const std::string& kind, std:
   Pile pile{.pools = families.size()};
   for (const auto& [name, count] : namesakes) pile.pools = std::max(pile.pools, count);
   const Thread& first = scene.threads[threads.front()];
-  // One pool has a limit and one connection has a reader, so these only follow the load.
-  const bool follows_load = scene.families[first.family].takes_tasks || first.reading.reason == Reason::ReadsMessages;
+  // One pool has a limit and each of a server's connections has a reader, so these only follow the load.
+  const bool follows_load = scene.families[first.family].takes_tasks ||
+                            (first.reading.reason == Reason::ReadsMessages && !reads_for_client(first));
   const bool may_leak = pile.pools >= kLeastPools || !follows_load;
 
   if (scene.looks >= 2 && scene.first_dump != scene.dump) {
@@ -59,7 +71,8 @@ std::optional<Finding> leak_of(const Scene& scene, const std::string& kind, std:
   const bool is_huge =
       (pile.pools >= kManyPools || (may_leak && threads.size() >= kManyThreads)) && started_over_time(scene, threads);
   const bool is_leak = is_huge || (grows && (may_leak || threads.size() >= kManyThreads));
-  const bool is_odd = scene.looks < 2 && pile.pools >= kOddPools && started_over_time(scene, threads);
+  const bool is_odd = scene.looks < 2 && (pile.pools >= kOddPools || (may_leak && threads.size() >= kOddThreads)) &&
+                      started_over_time(scene, threads);
   if (!is_leak && !is_odd) return std::nullopt;
   if (pile.pools < kLeastPools) pile.pools = 0;
   return Finding{.kind = FindingKind::ThreadLeak,

@@ -51,6 +51,7 @@ struct History {
   bool was_busy = false;            // Some dump shows it in a task.
   bool is_new = false;              // The first dump does not have it.
   bool seen_twice = false;          // Another capture, a heap included, shows it at the same place.
+  bool is_in_short_call = false;    // It burns, and every dump shows it in one call that has little to compute.
   std::optional<double> cpu_share;  // Of one core.
   std::optional<Frame> loop_frame;  // When it burns: the innermost frame of the application that every dump shows.
 

@@ -8,6 +8,7 @@
 #include "analyzers/scene/lock_holders.h"
 #include "analyzers/scene/samples.h"
 #include "analyzers/scene/sockets.h"
+#include "analyzers/scene/vocabulary.h"
 
 namespace dumpsleuth {
 namespace {
@@ -67,10 +68,12 @@ void find_turn_takers(Scene& scene) {
 // A thread that has run for most of a life that is not short.
 bool has_burnt_all_its_life(const Thread& thread) {
   constexpr double kLeastSeconds = 10;
-  constexpr double kLeastShare = 0.3;
+  // A server shares its requests among its workers, and stopping is little work, so less is odd there.
+  const bool is_stopping = !thread.callers().empty() && stops(thread.callers().front());
+  const double least_share = thread.reading.reason == Reason::InRequest || is_stopping ? 0.15 : 0.3;
   const DumpedThread* dumped = thread.dumped;
   return dumped != nullptr && !thread.moved && dumped->age_seconds >= kLeastSeconds &&
-         dumped->cpu_ms >= *dumped->age_seconds * 1000 * kLeastShare;
+         dumped->cpu_ms >= *dumped->age_seconds * 1000 * least_share;
 }
 
 // A busy thread whose waiters advance is working. They wait in the class that its loop is in.

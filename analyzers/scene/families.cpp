@@ -7,6 +7,15 @@
 #include "analyzers/scene/application.h"
 
 namespace dumpsleuth {
+namespace {
+
+// "worker-" of "worker-3", and "worker(" of "worker(3)".
+std::string family_name(std::string_view thread_name) {
+  const std::string_view stem = thread_name_stem(thread_name);
+  return std::string(without_trailing_number(stem.substr(0, stem.find_last_not_of(")]") + 1)));
+}
+
+}  // namespace
 
 void find_families(Scene& scene) {
   std::map<std::pair<std::string, std::string_view>, std::uint32_t> places;
@@ -18,9 +27,8 @@ void find_families(Scene& scene) {
     if (thread.is_virtual || foot == nullptr || serves_network) continue;
     // The foot tells apart threads that are only called "Thread-N", unless the dump cuts it off.
     const bool is_cut = thread.dump != nullptr && (!thread.dump->shows_daemons || thread.dumped->stack_is_cut);
-    const auto [place, is_new] = places.try_emplace(
-        {std::string(without_trailing_number(thread_name_stem(thread.name))), is_cut ? "" : foot->class_name},
-        scene.families.size());
+    const auto [place, is_new] =
+        places.try_emplace({family_name(thread.name), is_cut ? "" : foot->class_name}, scene.families.size());
     if (is_new) scene.families.emplace_back();
     thread.family = place->second;
     Family& family = scene.families[thread.family];

@@ -32,7 +32,7 @@ class ShapeJudge {
     if (reading_.awaits_result() || reading_.activity == Activity::Process) return of_result();
     switch (reading_.activity) {
       case Activity::Accepting:
-        return Reason::OwnLoop;
+        return of_accept();
       case Activity::Native:
         return of_native();
       case Activity::Sleeping:
@@ -56,6 +56,16 @@ class ShapeJudge {
   bool enters_to_listen() const { return any_of(entries_, listens); }
   bool is_library_thread() const { return !shape_.has_application; }
 
+  // A client accepts too, when its protocol has the other side call back.
+  Reason of_accept() const {
+    const auto is_of_server = [](const Frame& frame) {
+      return listens(frame) || awaits_work(frame) || is_lifecycle(frame) || has_word(frame.class_name, {"server"});
+    };
+    const bool is_client =
+        shape_.has_application && !own_.empty() && calls_a_library() && std::ranges::none_of(own_, is_of_server);
+    return is_client ? Reason::InTask : Reason::OwnLoop;
+  }
+
   Reason of_native() const {
     const Frame& top = jdk_.empty() ? body_.front() : jdk_.front();
     const bool rests =
@@ -72,7 +82,9 @@ class ShapeJudge {
     };
     if (reading_.writes || any_of(jdk_, opens_or_asks)) return Reason::InTask;
     if (enters_to_listen() || reads_console()) return Reason::ReadsMessages;
-    if (any_of(own_, asks)) return Reason::InTask;
+    const bool is_made_to_read =
+        !body_.empty() && is_reader(body_.back()) && !reading_.runs_task && all_of(own_, reads);
+    if (any_of(own_, asks) && !is_made_to_read) return Reason::InTask;
     if (is_library_thread() || all_of(own_, reads)) return Reason::ReadsMessages;
     const bool is_in_reader = classes_ <= 2 && is_reader(own_.back());
     return is_in_reader ? Reason::ReadsMessages : Reason::InTask;
@@ -122,7 +134,13 @@ class ShapeJudge {
     return party != party_of(body_.back().class_name) && (party != party_of(own_.back().class_name) || is_whole_task);
   }
 
-  bool is_for_life() const { return all_of(own_, is_lifecycle) && std::ranges::none_of(own_, stops); }
+  bool is_for_life() const {
+    if (any_of(own_, stops)) return false;
+    // How a library waits is its own affair, where the call into it says what for.
+    const auto entry = entries_.empty() ? own_.end() : std::ranges::find(own_, entries_.back());
+    const bool is_told = entry != own_.end() && awaits_end(*entry);
+    return std::all_of(is_told ? entry : own_.begin(), own_.end(), is_lifecycle);
+  }
 
   Reason of_result() const {
     if (reading_.activity == Activity::Process) return is_library_thread() ? Reason::OwnLoop : Reason::InTask;

@@ -76,9 +76,10 @@ Loop loop_of(const Survey& survey, const Shape& shape, const StackReading& readi
   if (survey.anywhere.has(Meaning::RunsUserInterface)) return Loop::UserInterface;
   constexpr std::size_t kFootFrames = 4;
   const Stack foot = Stack(shape.body).last(std::min(shape.body.size(), kFootFrames));
-  const bool stack_is_of_library = !foot.empty() && foot.back().method != "main" && survey.server == nullptr;
-  const bool is_loop = survey.anywhere.has(Meaning::RunsEventLoop) || std::ranges::any_of(foot, is_event_loop) ||
-                       (reading.awaits_result() && stack_is_of_library && waits_under_own_input(shape));
+  const bool is_own_thread = !foot.empty() && foot.back().method != "main";
+  const bool is_loop =
+      survey.anywhere.has(Meaning::RunsEventLoop) || (is_own_thread && std::ranges::any_of(foot, is_event_loop)) ||
+      (reading.awaits_result() && is_own_thread && survey.server == nullptr && waits_under_own_input(shape));
   return is_loop ? Loop::Events : Loop::None;
 }
 
@@ -101,6 +102,13 @@ bool creates_for_pool(const Catalogue& catalogue, Stack stack) {
       catalogue.pools(), [&](const PoolLibrary* library) { return find_call(stack, library->creating).has_value(); });
 }
 
+bool is_called_by_server(const Shape& shape) {
+  return shape.is_callback && shape.body.back().method != "main" &&
+         std::ranges::any_of(shape.body, [&](const Frame& frame) {
+           return party_of(frame.class_name) == party_of(shape.body.back().class_name) && serves_requests(frame);
+         });
+}
+
 Reason reason_of(const Catalogue& catalogue, const Survey& survey, const Shape& shape, Stack stack,
                  const StackReading& reading) {
   if (reading.activity == Activity::None) return Reason::NoJavaCode;
@@ -117,6 +125,8 @@ Reason reason_of(const Catalogue& catalogue, const Survey& survey, const Shape& 
   if (reading.is_exiting || reading.borrows_from != nullptr || creates_for_pool(catalogue, stack))
     return Reason::InTask;
   const Reason reason = reason_by_shape(shape, stack, reading);
+  if (reading.activity == Activity::Running && reading.loop == Loop::None && is_called_by_server(shape))
+    return Reason::InRequest;
   return reason == Reason::InTask && reading.loop != Loop::None ? Reason::InCallback : reason;
 }
 

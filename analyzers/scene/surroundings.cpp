@@ -1,6 +1,7 @@
 #include "analyzers/scene/surroundings.h"
 
 #include "analyzers/java/frames.h"
+#include "analyzers/java/names.h"
 #include "analyzers/scene/application.h"
 #include "analyzers/scene/vocabulary.h"
 
@@ -8,7 +9,8 @@ namespace dumpsleuth {
 namespace {
 
 bool runs_timer(const Thread& thread) {
-  return thread.is_idle() && thread.reading.timed && std::ranges::any_of(thread.stack, [](const Frame& frame) {
+  return thread.is_idle() && thread.reading.timed && !names_a_watcher(thread.name) &&
+         std::ranges::any_of(thread.stack, [](const Frame& frame) {
            return has_word(frame.class_name.substr(frame.class_name.rfind('.') + 1),
                            {"delayed", "delay", "timer", "wheel", "revolver"});
          });
@@ -24,14 +26,33 @@ std::optional<bool> has_open_server_channel(const Scene& scene) {
   const std::vector<ObjectId> channels = objects_with(*scene.sieve, {"localAddress", "isReuseAddress", "fdVal"}).items;
   const auto open = std::ranges::find_if(channels, [&](ObjectId id) { return is_open_server({*scene.sieve, id}); });
   if (open != channels.end()) return is_open_server(scene.object(*open));
-  // A native transport has its own channels.
-  const auto is_native_loop = [](const Thread& t) {
-    return t.reading.loop == Loop::Events && t.activity() == Activity::Native;
-  };
-  return std::ranges::any_of(scene.threads, is_native_loop) ? std::nullopt : std::optional(false);
+  // A native transport has its own channels, and a server's has room for the address of whom it accepts.
+  if (!objects_with(*scene.sieve, {"acceptedAddress"}).items.empty()) {
+    return scene.object(objects_with(*scene.sieve, {"acceptedAddress"}).items.front())["acceptedAddress"].id() != 0;
+  }
+  return false;
 }
 
 bool gets_a_value(const Frame& frame) { return has_word(frame.method, {"get", "result", "value"}); }
+
+// Whether only a listening socket would tell this `main` from one that waits for a result.
+bool may_be_server(const Thread& main) {
+  const Stack client = client_frames(main);
+  if (main.is_idle()) {
+    return main.reading.reason == Reason::KeepsAlive && std::ranges::none_of(client, awaits_end) &&
+           (main.activity() == Activity::AwaitingFuture || std::ranges::any_of(client, gets_a_value));
+  }
+  // A program that hangs while it starts does so deeper than this.
+  constexpr std::size_t kShallowWait = 7;
+  const auto is_for_life = [](const Frame& frame) { return may_be_hidden(frame) || is_lifecycle(frame); };
+  const auto asks_or_stops = [](const Frame& frame) { return asks(frame) || stops(frame); };
+  const Stack callers = main.callers();
+  const auto entry = std::find_if(callers.rbegin(), callers.rend(), [&](const Frame& frame) {
+    return party_of(frame.class_name) != party_of(callers.back().class_name);
+  });
+  return main.reading.awaits_result() && callers.size() <= kShallowWait && entry != callers.rend() &&
+         std::all_of(callers.rbegin(), entry + 1, is_for_life) && std::ranges::none_of(callers, asks_or_stops);
+}
 
 bool waits_for_a_close(const Thread& thread) {
   const LockWait* wait = thread.dumped_wait();
@@ -56,20 +77,21 @@ void survey_surroundings(Scene& scene) {
                      (is_loop && has_word(thread.name, {"boss", "accept", "acceptor", "server", "poller", "qtp"}));
   }
   around.has_io_loop = selects;
-  const auto awaits_future_for_life = [](const Thread& thread) {
-    return thread.reading.is_main && thread.reading.reason == Reason::KeepsAlive &&
-           (thread.activity() == Activity::AwaitingFuture || std::ranges::any_of(client_frames(thread), gets_a_value));
-  };
-  const auto main = std::ranges::find_if(scene.threads, awaits_future_for_life);
-  const bool has_ended = std::ranges::none_of(scene.threads, [](const Thread& t) { return t.reading.is_main; });
-  if (selects && !around.listens && (main != scene.threads.end() || has_ended)) {
+  const auto main = std::ranges::find_if(scene.threads, [](const Thread& t) { return t.reading.is_main; });
+  const bool has_ended = main == scene.threads.end();
+  const bool is_in_doubt = !has_ended && may_be_server(*main);
+  if (selects && !around.listens && (is_in_doubt || has_ended)) {
     const std::optional<bool> has_server = has_open_server_channel(scene);
     around.listens = has_server == true;
     around.may_listen = !has_server;
   }
+  if (!is_in_doubt || waits_for_a_close(*main)) return;
   // A server's `main` waits for a future until the end. In anything else it waits for a result.
-  if (main != scene.threads.end() && !around.listens && !waits_for_a_close(*main))
+  if (around.listens) {
+    main->reading.reason = Reason::KeepsAlive;
+  } else if (around.may_listen || main->is_idle()) {
     main->reading.reason = Reason::UnclearShape;
+  }
 }
 
 }  // namespace dumpsleuth

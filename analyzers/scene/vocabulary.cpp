@@ -120,6 +120,11 @@ bool stops(const Frame& frame) {
   return starts_with_word(verb_of(frame), {"stop", "close", "destroy", "shutdown", "dispose", "flush", "terminate"});
 }
 
+bool awaits_end(const Frame& frame) {
+  return waits(frame) &&
+         has_word(frame.method, {"shutdown", "stop", "stopped", "terminated", "close", "closed", "exit"});
+}
+
 bool is_lifecycle(const Frame& frame) {
   return is_plumbing(frame) ||
          has_word(frame.method, {"shutdown", "termination", "death", "exit", "forever", "alive"}) ||
@@ -130,6 +135,11 @@ bool is_lifecycle(const Frame& frame) {
 bool is_reader(const Frame& frame) {
   return has_word(type_of(frame), {"reader", "receiver", "receive", "listener", "pump", "pumper", "gobbler", "watcher",
                                    "monitor", "subscriber", "subscription", "loop", "source", "poller"});
+}
+
+bool serves_requests(const Frame& frame) {
+  return has_word(package_of(frame.class_name), {"server", "servlet", "http", "rpc"}) &&
+         has_word(type_of(frame), {"handler", "filter", "servlet", "dispatcher", "invoker"});
 }
 
 bool is_event_loop(const Frame& frame) {

@@ -32,13 +32,18 @@ bool hands_over(const Frame& frame);
 bool waits(const Frame& frame);
 // It reads, decodes or dispatches whatever comes.
 bool reads(const Frame& frame);
+// It works off what came from a socket, and not from a queue.
+bool handles_input(const Frame& frame);
+// It waits for the end of a server or a service.
+bool awaits_end(const Frame& frame);
 // It stops something.
-bool handles_input(const Frame& frame);  // From a socket, and not from a queue.
 bool stops(const Frame& frame);
 // It starts a program or waits for its end.
 bool is_lifecycle(const Frame& frame);
 // Its class is a thread that reads or listens.
 bool is_reader(const Frame& frame);
+// Its class is the part of a server that hands requests on.
+bool serves_requests(const Frame& frame);
 // Its class is an event loop.
 bool is_event_loop(const Frame& frame);
 // A thread of this name only watches others.

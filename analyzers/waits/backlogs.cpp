@@ -25,7 +25,11 @@ void add_backlogs(Investigation& investigation) {
   std::vector<bool> is_covered(scene.threads.size());
   for (Executor& executor : investigation.executors) {
     const bool has_backlog = executor.queue["count"].integer() > 0 && !executor.is_scheduler;
-    if (!has_backlog || !are_all_taken(investigation, executor.workers)) continue;
+    // A task that reads a socket looks like a listener, but not with a crowd queued behind it.
+    const auto reads = [](const Thread& t) { return t.reading.reason == Reason::ReadsMessages; };
+    const bool all_read =
+        executor.queue["count"].integer() >= std::int64_t{kCrowd} && scene.all(executor.workers, reads);
+    if (!has_backlog || !(all_read || are_all_taken(investigation, executor.workers))) continue;
     graph.resources[resource_of(executor, graph)].has_backlog = true;
     for (const ThreadIndex worker : executor.workers) is_covered[worker] = true;
   }

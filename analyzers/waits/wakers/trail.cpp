@@ -3,6 +3,7 @@
 #include <functional>
 #include <set>
 
+#include "analyzers/catalogue/catalogue.h"
 #include "analyzers/java/frames.h"
 #include "analyzers/java/names.h"
 #include "analyzers/scene/vocabulary.h"
@@ -112,6 +113,15 @@ bool Touches::is_this(ObjectId object, const Touch& touch) const {
   return !class_name.starts_with("java.util.") && ancestor_named(scene_.heap->class_of(object), class_name) != nullptr;
 }
 
+// A pool's worker whose task is an I/O loop takes nothing more from the pool's queue.
+bool Touches::is_lent_for_good(const Thread& thread, const Touch& touch) const {
+  const auto starts_task = [&](const Frame& frame) {
+    return scene_.catalogue->meanings_of(frame).has(Meaning::RunsTask);
+  };
+  return (thread.activity() == Activity::Selecting || thread.activity() == Activity::Accepting) &&
+         std::ranges::any_of(thread.stack.first(touch.frame + 1), starts_task);
+}
+
 // A waiter serves its own wait when that is in the keeping of the loop from which the waiting code was called.
 Involvement Touches::of_waiter(const Trail& trail, const Touch& touch) const {
   const Thread& thread = scene_.threads[touch.thread];
@@ -141,6 +151,8 @@ Involvement Touches::involvement(const Trail& trail, const Touch& touch, ThreadI
   const bool is_near_owner = trail.past_shared <= kNearOwner && trail.past_container <= kNearOwner + 1;
   const bool runs_it = is_this(trail.object, touch) && is_old_frame(thread, touch.frame);
   if (thread.is_idle()) {
+    if (thread.reading.reason == Reason::KeepsAlive || (trail.in_queue && is_lent_for_good(thread, touch)))
+      return Involvement::Bystander;
     const bool serves = does_input(thread) || (runs_it && trail.in_container && is_near_owner);
     return serves ? Involvement::Server : Involvement::Bystander;
   }

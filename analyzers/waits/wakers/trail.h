@@ -54,6 +54,7 @@ class Touches {
 
  private:
   bool is_this(ObjectId object, const Touch& touch) const;
+  bool is_lent_for_good(const Thread& thread, const Touch& touch) const;
   Involvement of_waiter(const Trail& trail, const Touch& touch) const;
 
   const Scene& scene_;

@@ -140,6 +140,11 @@ class WakerGuesser {
       if (thread.reading.is_main || thread.reading.is_periodic || names_a_watcher(thread.name) || !thread.place)
         return false;
       if (waiter.reading.is_main) return thread.in_application;
+      // Had it been at work for this, there would have been room or an answer by now.
+      const bool is_urgent = waiter.activity() == Activity::Putting || waiter.reading.reason == Reason::InRequest;
+      if (is_urgent && waiter.history.has_lasted(kHungSeconds) && thread.gets_on() &&
+          thread.history.motion != Motion::Burns)
+        return false;
       if (waits_for_signal || thread.reading.awaits_owner() || thread.reading.borrows_from != nullptr) return false;
       const bool is_family = thread.family == waiter.family && waiter.family != Thread::kNoFamily;
       if (is_family || thread.reading.reason == Reason::InRequest) {
@@ -170,6 +175,7 @@ class WakerGuesser {
     const bool needs_task = has_call(jdk, {{"FutureTask", "get"}}) || waiter.activity() == Activity::AwaitingExecutor;
     const bool is_sealed = !scene_.surroundings.may_deliver();
     const bool is_loop = waiter.reading.loop == Loop::Events;
+    if (Threads ahead = back_for_more(waiter); !ahead.empty()) return ahead;
     const Threads behind = blocked_behind(signal);
     if (Threads readers = queued_readers(signal, behind); !readers.empty()) return readers;
     if (is_sealed || is_loop || waiter.history.lasts()) {
@@ -190,6 +196,26 @@ class WakerGuesser {
     if (needs_task || needs_own_thread || (is_sealed && (is_direct || calls_own_library)))
       return starved_workers(signal);
     return {};
+  }
+
+  // A home-made lock records no owner. Whoever is past the line where the others ask for it has got it there.
+  Threads back_for_more(const Thread& waiter) const {
+    const auto asks_for_lock = [&](const Thread& thread) {
+      return thread.history.lasts() && thread.in_application && thread.reading.is_suspended() &&
+             same_method(thread.callers().front(), waiter.callers().front());
+    };
+    if (waiter.callers().empty() || !asks_for_lock(waiter) ||
+        !has_word(waiter.callers().front().method, {"lock", "acquire", "enter"})) {
+      return {};
+    }
+    const Threads asking = scene_.those(busy_, asks_for_lock);
+    return scene_.those(asking, [&](const Thread& thread) {
+      return scene_.any(asking, [&](const Thread& other) {
+        return thread.place != other.place && std::ranges::any_of(thread.callers(), [&](const Frame& frame) {
+                 return same_method(frame, *other.place) && frame.line > other.place->line;
+               });
+      });
+    });
   }
 
   // Every worker of an executor waits for a result, so no task that is queued there can run.

@@ -4,6 +4,7 @@
 
 #include "analyzers/grouping.h"
 #include "analyzers/java/values.h"
+#include "analyzers/scene/application.h"
 #include "analyzers/waits/wakers/queued_tasks.h"
 #include "analyzers/waits/wakers/referrer_table.h"
 #include "analyzers/waits/wakers/trail.h"
@@ -124,6 +125,7 @@ class WakerSearch {
     int trail = 0;
     ThreadIndex thread = 0;
     std::optional<std::size_t> executor;
+    bool is_at_foot = false;  // The thread has the object in the frame where it starts.
   };
 
   void follow(int from, const Reference& reference) {
@@ -155,7 +157,9 @@ class WakerSearch {
       return;
     }
     for (const Touch& touch : ground_.touches.of(trail.object)) {
-      note({ground_.touches.involvement(trail, touch, waiter_), index, touch.thread});
+      const Stack stack = ground_.scene.threads[touch.thread].stack;
+      const bool is_at_foot = touch.frame >= 0 && &stack[touch.frame] == foot_of(stack);
+      note({ground_.touches.involvement(trail, touch, waiter_), index, touch.thread, std::nullopt, is_at_foot});
     }
     if (trail.distance > 0 && is_timer(object) && note_timer(trail, object)) return;
     const std::optional<std::size_t> executor = ground_.queued.executor_of(trail.object);
@@ -202,9 +206,21 @@ class WakerSearch {
     return chosen;
   }
 
+  std::vector<Find> best_servers() const {
+    // Once its job is in a queue, the wait is for whoever works that off, and no longer for any input.
+    std::vector<Find> finds = filtered(finds_that(Involvement::Server, 1), [&](const Find& find) {
+      return trails_[find.trail].in_queue && trails_[find.trail].past_container == 1;
+    });
+    const auto is_own = [&](const Find& find) { return find.thread == waiter_; };
+    if (std::ranges::none_of(finds, is_own)) finds = finds_that(Involvement::Server, 0);
+    // The object's own thread serves it. Others only call it.
+    const std::vector<Find> at_foot = filtered(finds, std::mem_fn(&Find::is_at_foot));
+    return std::ranges::any_of(at_foot, is_own) ? at_foot : finds;
+  }
+
   std::vector<Find> best_finds() const {
     std::vector<Find> finds = finds_that(Involvement::Producer, kFurtherSteps);
-    if (finds.empty()) finds = finds_that(Involvement::Server, 0);
+    if (finds.empty()) finds = best_servers();
     if (!finds.empty()) return finds;
     // That a thread which shares it is at work says nothing of this wait; that all who share it are held up does.
     finds = finds_that(Involvement::Sharer, 1);
