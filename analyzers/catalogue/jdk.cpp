@@ -37,6 +37,8 @@ constexpr auto kJdkMarks = std::to_array<Mark>({
     {Meaning::ServesRequest, {"HttpServlet", "service"}},
     {Meaning::ServesRequest, {"ServerImpl$Exchange", "run"}},
     {Meaning::ServesRequest, {"UnicastServerRef", "dispatch"}},
+    {Meaning::AwaitsUserInterface, {"EventQueue", "invokeAndWait"}},
+    {Meaning::AwaitsUserInterface, {"PlatformImpl", "runAndWait"}},
     {Meaning::RunsEventLoop, {"HttpClientImpl$SelectorManager", "run"}},
     {Meaning::RunsEventLoop, {"ServerImpl$Dispatcher", "run"}},
     {Meaning::RunsUserInterface, {"EventDispatchThread", "run"}},

@@ -17,6 +17,7 @@ enum class Meaning : std::uint8_t {
   ServesRequest,        // Somebody outside waits for what is above this.
   RunsEventLoop,        // One thread does the I/O or the callbacks of many.
   RunsUserInterface,    //
+  AwaitsUserInterface,  // It hands that thread a task, and waits until it is done.
   AwaitsResult,         // The library's own kind of future.
   AwaitsRoom,           // In its own kind of bounded queue.
   Polls,                // It wakes by itself to look again, in the same call.

@@ -29,7 +29,11 @@ void find_spins(Docket& docket) {
     const std::vector<ThreadIndex> spinners = scene.those(part->stuck, burns);
     if (spinners.empty()) continue;
     // A `main` that waits for a batch is held up by a straggler, whose fellows are done.
-    const bool straggles = scene.any(spinners, [&](const Thread& t) { return has_idle_fellows(scene, t); });
+    const auto has_done_its_share = [](const Thread& t) {
+      return has_call(t.jdk_frames(), {{"ForkJoinTask", "invoke"}});
+    };
+    const bool straggles = scene.any(spinners, [&](const Thread& t) { return has_idle_fellows(scene, t); }) ||
+                           (spinners.size() == 1 && scene.any(part->waiters, has_done_its_share));
     const bool is_waited_for = scene.any(straggles ? part->waiters : threads_behind(scene, *part),
                                          [](const Thread& t) { return t.history.lasts(); });
     const bool has_burnt = scene.any(spinners, [](const Thread& t) { return t.history.motion == Motion::Burns; });

@@ -59,6 +59,7 @@ std::optional<Finding> leak_of(const Scene& scene, const std::string& kind, std:
   // One pool has a limit and each of a server's connections has a reader, so these only follow the load.
   const bool follows_load = scene.families[first.family].takes_tasks ||
                             (first.reading.reason == Reason::ReadsMessages && !reads_for_client(first));
+  const bool reads = first.reading.reason == Reason::ReadsMessages;
   const bool may_leak = pile.pools >= kLeastPools || !follows_load;
 
   if (scene.looks >= 2 && scene.first_dump != scene.dump) {
@@ -70,8 +71,11 @@ std::optional<Finding> leak_of(const Scene& scene, const std::string& kind, std:
   const bool grows = pile.in_first_dump >= kLeastAtFirst && fresh >= kLeastGrowth && none_ended;
   const bool is_huge =
       (pile.pools >= kManyPools || (may_leak && threads.size() >= kManyThreads)) && started_over_time(scene, threads);
-  const bool is_leak = is_huge || (grows && (may_leak || threads.size() >= kManyThreads));
-  const bool is_odd = scene.looks < 2 && (pile.pools >= kOddPools || (may_leak && threads.size() >= kOddThreads)) &&
+  const bool is_leak =
+      is_huge || (grows && (may_leak || threads.size() >= kManyThreads || (reads && fresh >= kOddThreads)));
+  constexpr double kOneMoment = 5;
+  const bool is_one_look = scene.first_dump == nullptr || (scene.looks >= 2 && scene.seconds < kOneMoment);
+  const bool is_odd = is_one_look && (pile.pools >= kOddPools || (may_leak && threads.size() >= kOddThreads)) &&
                       started_over_time(scene, threads);
   if (!is_leak && !is_odd) return std::nullopt;
   if (pile.pools < kLeastPools) pile.pools = 0;

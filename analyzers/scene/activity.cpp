@@ -140,7 +140,7 @@ void read_suspension(Stack means, Stack callers, const Meanings& known, StackRea
   const bool is_plain = !in_jdk || in_jdk == Activity::AwaitingSignal;
   if (!is_plain) {
     reading.activity = *in_jdk;
-  } else if (known.has(Meaning::AwaitsResult)) {
+  } else if (known.has(Meaning::AwaitsResult) || known.has(Meaning::AwaitsUserInterface)) {
     reading.activity = Activity::AwaitingFuture;
   } else {
     reading.activity = known.has(Meaning::AwaitsRoom) ? Activity::Putting : signal_by_name(callers);

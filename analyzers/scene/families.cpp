@@ -11,8 +11,8 @@ namespace {
 
 // "worker-" of "worker-3", and "worker(" of "worker(3)".
 std::string family_name(std::string_view thread_name) {
-  const std::string_view stem = thread_name_stem(thread_name);
-  return std::string(without_trailing_number(stem.substr(0, stem.find_last_not_of(")]") + 1)));
+  const std::string stem = thread_name_stem(thread_name);
+  return std::string(without_trailing_number(std::string_view(stem).substr(0, stem.find_last_not_of(")]") + 1)));
 }
 
 }  // namespace

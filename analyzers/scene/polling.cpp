@@ -1,9 +1,12 @@
 #include "analyzers/scene/polling.h"
 
+#include <set>
+
 #include "analyzers/java/names.h"
 #include "analyzers/java/per_stack.h"
 #include "analyzers/scene/application.h"
 #include "analyzers/scene/change.h"
+#include "analyzers/scene/lock_holders.h"
 #include "analyzers/scene/vocabulary.h"
 
 namespace dumpsleuth {
@@ -36,12 +39,34 @@ double work_of_wakers(const Scene& scene, const Thread& waiter) {
   return of_library.value_or(of_all);
 }
 
+// Releasing a lock wakes a waiter, so one with a waiter that has never woken was held all along.
+std::set<const DumpedThread*> holders_all_along(const Scene& scene) {
+  const LockHolders holders(*scene.dump);
+  std::set<const DumpedThread*> found;
+  for (const Thread& thread : scene.threads) {
+    const bool has_slept = thread.history.motion == Motion::Still && !thread.history.is_active;
+    if (thread.activity() == Activity::Locking && has_slept && thread.dumped_wait() != nullptr) {
+      found.insert(holders.find(*thread.dumped_wait()));
+    }
+  }
+  found.erase(nullptr);
+  return found;
+}
+
+// Such a call does not return until it has the lock, however often it wakes.
+bool asks_for_lock(const Thread& waiter) {
+  const Stack client = client_frames(waiter);
+  return !client.empty() && starts_with_word(client.back().method, {"lock", "acquire"});
+}
+
 }  // namespace
 
 void tell_polling_from_calls(Scene& scene) {
   PerStack<double> work;
   std::vector<Motion> motions;
   const std::vector<ThreadIndex> waiters = scene.threads_where(may_poll);
+  if (waiters.empty()) return;
+  const std::set<const DumpedThread*> holders = holders_all_along(scene);
   for (const ThreadIndex index : waiters) {
     const Thread& waiter = scene.threads[index];
     const double of_wakers = work.get(waiter.stack, [&](Stack) { return work_of_wakers(scene, waiter); });
@@ -49,7 +74,8 @@ void tell_polling_from_calls(Scene& scene) {
     // What the catalogue knows to poll for a server is not ended by the library's monitors being busy.
     const bool is_known_to_poll =
         waiter.reading.polls && waiter.activity() != Activity::Putting && waiter.activity() != Activity::AwaitingSignal;
-    const bool polls = is_known_to_poll || of_wakers == 0 || (only_wakes && of_wakers < kDoesNextToNothing);
+    const bool polls = is_known_to_poll || of_wakers == 0 || holders.contains(waiter.dumped) ||
+                       (only_wakes && (of_wakers < kDoesNextToNothing || asks_for_lock(waiter)));
     motions.push_back(polls ? Motion::Stays : only_wakes ? Motion::Recurs : Motion::Moves);
   }
   for (std::size_t index = 0; index < waiters.size(); ++index) {

@@ -122,7 +122,8 @@ Reason reason_of(const Catalogue& catalogue, const Survey& survey, const Shape& 
   if (survey.anywhere.has(Meaning::ServesRequest)) return Reason::InRequest;
   if (survey.application < survey.loop && survey.loop < stack.size()) return Reason::InCallback;
   if (reading.loop != Loop::None && shape.is_callback) return Reason::InCallback;
-  if (reading.is_exiting || reading.borrows_from != nullptr || creates_for_pool(catalogue, stack))
+  if (reading.is_exiting || reading.awaits_user_interface || reading.borrows_from != nullptr ||
+      creates_for_pool(catalogue, stack))
     return Reason::InTask;
   const Reason reason = reason_by_shape(shape, stack, reading);
   if (reading.activity == Activity::Running && reading.loop == Loop::None && is_called_by_server(shape))
@@ -147,6 +148,7 @@ StackReading read_stack(const Catalogue& catalogue, Stack stack, ThreadState sta
       reading.caller < stack.size() ? catalogue.library_of(stack[reading.caller].class_name) : nullptr;
   reading.in_driver = innermost != nullptr && innermost->is_database_driver;
   reading.is_exiting = survey.anywhere.has(Meaning::Exits);
+  reading.awaits_user_interface = survey.above_application.has(Meaning::AwaitsUserInterface);
   reading.server = survey.server;
   reading.borrows_from = pool_awaited(catalogue, stack, reading);
   reading.reason = reason_of(catalogue, survey, shape, stack, reading);

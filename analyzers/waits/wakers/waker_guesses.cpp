@@ -74,6 +74,10 @@ class WakerGuesser {
     const Thread& waiter = waiter_of(signal);
     const Stack jdk = waiter.jdk_frames();
     if (waiter.reading.is_exiting) return shutdown_hooks(signal);
+    if (waiter.reading.awaits_user_interface) {
+      return others(signal, [](const Thread& t) { return t.reading.loop == Loop::UserInterface; });
+    }
+    if (Threads own = threads_of_same_class(signal); !own.empty()) return own;
     if (waiter.activity() == Activity::AwaitingExecutor || has_call(jdk, {{"ExecutorCompletionService", ""}})) {
       return others(signal,
                     [](const Thread& t) { return t.reading.runs_task && t.reading.reason != Reason::InRequest; });
@@ -90,6 +94,17 @@ class WakerGuesser {
     const bool is_thin =
         std::ranges::all_of(client, [](const Frame& f) { return is_lifecycle(f) || awaits_result(f); });
     return servers.empty() && is_thin ? colleagues(signal) : servers;
+  }
+
+  // A class joins the thread that it has started.
+  Threads threads_of_same_class(const Resource& signal) const {
+    const Thread& waiter = waiter_of(signal);
+    if (waiter.activity() != Activity::Joining || !waiter.in_application || is_plumbing(*waiter.place)) return {};
+    return others(signal, [&](const Thread& thread) {
+      const Frame* foot = foot_of(thread.stack);
+      return foot != nullptr && !thread.reading.is_main && !foot->method.starts_with("lambda$main") &&
+             outer_class(foot->class_name) == outer_class(waiter.place->class_name);
+    });
   }
 
   Threads shutdown_hooks(const Resource& signal) const {

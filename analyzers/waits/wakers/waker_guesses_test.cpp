@@ -39,10 +39,10 @@ TEST_CASE("the callers of a library wait for its own thread, which is the culpri
         "unanswered-wait error [web-*]");
 }
 
-TEST_CASE("a guessed waker at work does not make a request's wait healthy") {
+TEST_CASE("a guessed waker at work does not make a wait healthy") {
   const Actor worker("other", kRuns, "shop.Quotes.part", kInFutureTask);
   CHECK(outcome(StagedJvm(Actor("web", kGetsTask, "shop.Quotes.total", kInRequest) + worker)) == "suspect warning []");
-  CHECK(outcome(StagedJvm(Actor("main", kGetsTask, "shop.Quotes.total", kInMain) + worker)) == "healthy");
+  CHECK(outcome(StagedJvm(Actor("main", kGetsTask, "shop.Quotes.total", kInMain) + worker)) == "suspect warning []");
 }
 
 }  // namespace
