@@ -56,8 +56,9 @@ std::optional<Finding> leak_of(const Scene& scene, const std::string& kind, std:
   Pile pile{.pools = families.size()};
   for (const auto& [name, count] : namesakes) pile.pools = std::max(pile.pools, count);
   const Thread& first = scene.threads[threads.front()];
+  const Family* family = scene.family_of(first);
   // One pool has a limit and each of a server's connections has a reader, so these only follow the load.
-  const bool follows_load = scene.families[first.family].takes_tasks ||
+  const bool follows_load = (family != nullptr && family->takes_tasks) ||
                             (first.reading.reason == Reason::ReadsMessages && !reads_for_client(first));
   const bool reads = first.reading.reason == Reason::ReadsMessages;
   const bool may_leak = pile.pools >= kLeastPools || !follows_load;
@@ -91,13 +92,12 @@ std::optional<Finding> leak_of(const Scene& scene, const std::string& kind, std:
 void find_thread_leaks(Docket& docket) {
   const Scene& scene = docket.scene;
   std::map<std::string, std::vector<ThreadIndex>> by_kind;
-  for (const Family& family : scene.families) {
-    std::vector<ThreadIndex>& alike = by_kind[kind_of_name(scene.threads[family.members.front()].name)];
-    for (const ThreadIndex index : family.members) {
-      const Thread& thread = scene.threads[index];
-      const bool rests =
-          thread.is_idle() || thread.activity() == Activity::Sleeping || thread.disposition == Disposition::Unknown;
-      if (rests && !docket.is_explained(index)) alike.push_back(index);
+  for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
+    const Thread& thread = scene.threads[index];
+    const bool rests =
+        thread.is_idle() || thread.activity() == Activity::Sleeping || thread.disposition == Disposition::Unknown;
+    if (rests && !thread.is_virtual && !thread.stack.empty() && !docket.is_explained(index)) {
+      by_kind[kind_of_name(thread.name)].push_back(index);
     }
   }
   for (const auto& [kind, threads] : by_kind) {

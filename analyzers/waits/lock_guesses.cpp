@@ -45,6 +45,8 @@ class LockGuesser {
     for (const bool waiting : {false, true}) {
       for (ThreadIndex index = 0; index < scene_.threads.size(); ++index) {
         const Thread& thread = scene_.threads[index];
+        // One that is shown runnable in its park has just been woken, and is about to take that lock or to ask again.
+        if (thread.activity() == Activity::Locking && thread.state == ThreadState::Runnable) continue;
         if (thread.is_idle() || waiting != (graph_.active_wait(index) != nullptr)) continue;
         for (const Frame& frame : thread.callers()) {
           // Every thread of a small program starts in its main class.

@@ -32,7 +32,7 @@ ResourceKind kind_of_signal(Activity activity) {
 Resource signal_resource(const Thread& thread) {
   const auto is_of_use = [](const Frame& frame) {
     return frame.class_name.starts_with("java.util.concurrent.") &&
-           frame.class_name.find(".locks.") == std::string_view::npos;
+           frame.class_name.find(".locks.") == std::string_view::npos && !frame.class_name.ends_with(".ForkJoinPool");
   };
   const Stack jdk = thread.jdk_frames();
   const auto outermost = std::find_if(jdk.rbegin(), jdk.rend(), is_of_use);

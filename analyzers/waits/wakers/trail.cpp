@@ -6,6 +6,7 @@
 #include "analyzers/catalogue/catalogue.h"
 #include "analyzers/java/frames.h"
 #include "analyzers/java/names.h"
+#include "analyzers/scene/application.h"
 #include "analyzers/scene/vocabulary.h"
 
 namespace dumpsleuth {
@@ -38,9 +39,13 @@ bool only_looks_on(const Thread& thread) {
 
 // It has yet to get as far as the waiter has.
 bool follows(const Thread& thread, const Thread& waiter) {
-  if (waiter.activity() == Activity::AwaitingFuture || thread.callers().empty()) return false;
-  const Frame& top = thread.callers().front();
-  return thread.reading.awaits_owner() && has_call(waiter.stack, {{top.class_name, top.method}});
+  const Stack own = thread.callers();
+  if (own.empty() || !thread.reading.awaits_owner()) return false;
+  // What completes a future may well start in the method that waits for it.
+  if (waiter.activity() == Activity::AwaitingFuture) {
+    return own.size() <= waiter.stack.size() && std::ranges::equal(own, waiter.stack.last(own.size()), same_method);
+  }
+  return has_call(waiter.stack, {{own.front().class_name, own.front().method}});
 }
 
 std::size_t index_of_place(const Thread& thread) {
@@ -53,7 +58,16 @@ bool is_old_frame(const Thread& thread, int frame) {
   const Stack below = thread.stack.subspan(frame + 1);
   const bool is_below_callback = frame > static_cast<int>(index_of_place(thread)) && thread.place &&
                                  party_of(thread.stack[frame].class_name) != party_of(thread.place->class_name);
-  return is_below_callback || std::ranges::count_if(below, std::not_fn(may_be_hidden)) < kFootFrames;
+  if (is_below_callback || thread.reading.reason == Reason::InRequest) return is_below_callback;
+  return std::ranges::count_if(below, std::not_fn(may_be_hidden)) < kFootFrames;
+}
+
+// What a library waits on inside itself is ended by its own code, and not by whoever has the client in a local.
+bool is_outsider(const Thread& thread, const Thread& waiter) {
+  const Stack client = client_frames(waiter);
+  const auto only_waits = [](const Frame& frame) { return awaits_result(frame) || frame.method == "await"; };
+  if (client.empty() || !waiter.in_application || std::ranges::any_of(client, only_waits)) return false;
+  return thread.reading.awaits_result() && client_frames(thread).empty();
 }
 
 }  // namespace
@@ -146,7 +160,7 @@ Involvement Touches::involvement(const Trail& trail, const Touch& touch, ThreadI
   const bool has_it_on_top = trail.distance == 0 && touch.frame >= 0 &&
                              touch.frame < static_cast<int>(thread.reading.caller) &&
                              thread.activity() == waiting.activity();
-  if (waits_for_same || has_it_on_top || follows(thread, waiting)) return Involvement::None;
+  if (waits_for_same || has_it_on_top || follows(thread, waiting) || is_outsider(thread, waiting)) return Involvement::None;
 
   const bool is_near_owner = trail.past_shared <= kNearOwner && trail.past_container <= kNearOwner + 1;
   const bool runs_it = is_this(trail.object, touch) && is_old_frame(thread, touch.frame);
@@ -160,7 +174,8 @@ Involvement Touches::involvement(const Trail& trail, const Touch& touch, ThreadI
     return Involvement::Bystander;
   if (trail.in_container) {
     // Merely having a client in a local is not serving it, and nor is being another of its callers.
-    const bool is_fellow = thread.place && waiting.place && *thread.place == *waiting.place && !trail.in_queue;
+    const bool is_fellow = thread.place && waiting.place && *thread.place == *waiting.place &&
+                           (!trail.in_queue || touch.frame <= static_cast<int>(index_of_place(thread)));
     if (runs_it && !is_fellow && (is_near_owner || thread.reading.loop == Loop::Events)) {
       return Involvement::Server;
     }
