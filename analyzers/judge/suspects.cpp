@@ -31,14 +31,15 @@ bool recurses_deeply(Stack stack) {
   return false;
 }
 
-// One look cannot show a spin. Requests that are caught at one line together, or deep in a recursion, suggest one.
+// One look cannot show a spin, or a wait in native code. Threads that are caught at one line together, or deep in a
+// recursion, suggest one.
 void add_busy_requests(Docket& docket) {
   const Scene& scene = docket.scene;
   constexpr std::size_t kTellingThreads = 3;
   const std::vector<ThreadIndex> running = scene.threads_where([](const Thread& thread) {
-    return thread.disposition == Disposition::Working && thread.activity() == Activity::Running &&
-           thread.in_application && thread.reading.reason == Reason::InRequest &&
-           thread.history.motion == Motion::Unseen;
+    const bool runs_request = thread.activity() == Activity::Running && thread.reading.reason == Reason::InRequest;
+    return thread.disposition == Disposition::Working && thread.in_application &&
+           thread.history.motion == Motion::Unseen && (runs_request || thread.activity() == Activity::Native);
   });
   const auto place_of = [&](ThreadIndex t) { return to_string(*scene.threads[t].place); };
   for (const std::vector<ThreadIndex>& group : grouped(std::span(running), place_of)) {

@@ -18,6 +18,13 @@ bool is_means_of_waiting(const Frame& frame) {
                              [&](std::string_view package) { return frame.class_name.starts_with(package); });
 }
 
+// A launcher's `main` calls the real one by reflection.
+bool launches(const Frame& main, Stack above) {
+  const std::string_view name = simple_name(main.class_name);
+  return has_word(name, {"launcher", "bootstrap", "booter", "wrapper"}) ||
+         (has_word(name, {"boot", "runner", "starter"}) && has_call(above, {{"java.lang.reflect.Method", "invoke"}}));
+}
+
 }  // namespace
 
 ApplicationFrames::ApplicationFrames(const Scene& scene, Stack stack) : catalogue_(*scene.catalogue) {
@@ -44,13 +51,11 @@ void find_application(Scene& scene) {
   PerStack<bool> seen;
   for (const Thread& thread : scene.threads) {
     seen.get(thread.stack, [&](Stack stack) {
-      for (const Frame& frame : stack) {
-        const bool is_of_main = frame.method == "main" || frame.method.starts_with("lambda$main$");
-        if (is_of_main &&
-            !has_word(simple_name(frame.class_name),
-                      {"launcher", "bootstrap", "boot", "booter", "runner", "starter", "wrapper"}) &&
-            scene.catalogue->may_be_application(frame))
-          scene.home.push_back(party_of(frame.class_name));
+      for (auto frame = stack.begin(); frame != stack.end(); ++frame) {
+        const bool is_of_main = frame->method == "main" || frame->method.starts_with("lambda$main$");
+        if (is_of_main && !launches(*frame, {stack.begin(), frame}) && scene.catalogue->may_be_application(*frame)) {
+          scene.home.push_back(party_of(frame->class_name));
+        }
       }
       return true;
     });
@@ -96,6 +101,8 @@ const Frame* foot_of(Stack stack) {
   const auto found = std::find_if(stack.rbegin(), stack.rend(), is_own);
   return found != stack.rend() ? &*found : nullptr;
 }
+
+bool only_cleans(const Thread& thread) { return has_class_with(thread.stack, "java.lang.ref."); }
 
 std::string_view party_of_foot(Stack stack) {
   const Frame* foot = foot_of(stack);

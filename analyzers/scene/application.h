@@ -35,4 +35,7 @@ const Frame* foot_of(Stack stack);
 // Whose code the thread starts in.
 std::string_view party_of_foot(Stack stack);
 
+// Whether it is one of the threads that tidy up after the collector.
+bool only_cleans(const Thread& thread);
+
 }  // namespace dumpsleuth

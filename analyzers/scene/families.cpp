@@ -33,7 +33,8 @@ void find_families(Scene& scene) {
     thread.family = place->second;
     Family& family = scene.families[thread.family];
     family.members.push_back(index);
-    family.takes_tasks = family.takes_tasks || thread.reading.runs_task || thread.reading.reason == Reason::KnownLoop;
+    family.takes_tasks = family.takes_tasks || thread.reading.runs_task ||
+                         (thread.reading.reason == Reason::KnownLoop && !only_cleans(thread));
     if (thread.reading.server != nullptr) family.server = thread.reading.server;
     if (thread.is_idle()) ++family.idle;
   }

@@ -29,8 +29,9 @@ double work_of_wakers(const Scene& scene, const Thread& waiter) {
     const bool is_timer = thread.is_idle() && thread.reading.is_periodic;
     const bool only_watches =
         names_a_watcher(thread.name) || (thread.reading.is_main && thread.activity() == Activity::Sleeping);
-    const bool only_cleans = has_class_with(thread.stack, "java.lang.ref.");
-    if (thread.stack.empty() || only_cleans || may_poll(thread) || only_watches || (is_timer && !client.empty())) continue;
+    if (thread.stack.empty() || only_cleans(thread) || may_poll(thread) || only_watches ||
+        (is_timer && !client.empty()))
+      continue;
     const double share = thread.history.cpu_share.value_or(thread.history.is_active ? 1 : 0);
     of_all = std::max(of_all, share);
     const bool may_serve = thread.reading.loop == Loop::Events ||

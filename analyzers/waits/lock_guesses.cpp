@@ -2,6 +2,7 @@
 #include <set>
 
 #include "analyzers/scene/vocabulary.h"
+#include "analyzers/waits/second_requests.h"
 #include "analyzers/waits/waits.h"
 
 // A lock or a semaphore is nearly always taken and released in one class, so its holder is likely to be in there.
@@ -19,6 +20,8 @@ class LockGuesser {
     const bool would_be_shown = lock.kind == ResourceKind::Monitor && scene_.dump_is_whole() &&
                                 scene_.dump->shows_monitors && !scene_.hides_virtual_threads;
     if (!would_be_shown) lock.add_holds(threads_in_same_class(lock), Basis::Guessed);
+    const bool is_not_reentrant = lock.kind == ResourceKind::ReadWriteLock || lock.kind == ResourceKind::Semaphore;
+    if (lock.holds.empty() && is_not_reentrant) lock.add_holds(asking_again(scene_, lock.waiters), Basis::Guessed);
     lock.may_free = lock.holds.empty();
     // A monitor is often seen between two owners.
     lock.is_stranded = lock.holds.empty() && scene_.any(lock.waiters, [&](const Thread& waiter) {

@@ -103,7 +103,7 @@ std::string client_of(const Scene& scene, const Thread& thread) {
 
 std::string owner_of_thread(const Scene& scene, const Thread& thread) {
   const auto foot = std::find_if_not(thread.stack.rbegin(), thread.stack.rend(), may_be_hidden);
-  const std::string client = client_of(scene, thread);
+  std::string client = client_of(scene, thread);
   if (thread.reading.loop == Loop::Events && !client.empty()) return client;
   const std::string owner = foot != thread.stack.rend() ? name_of_party(scene, foot->class_name) : "";
   return owner.empty() ? "a library" : owner;

@@ -68,22 +68,23 @@ std::string verb(std::size_t count, std::string_view plural_form) {
 }
 
 std::string names_in_short(std::span<const std::string_view> names) {
-  struct Family {
+  struct Namesakes {
     std::string pattern;
     std::size_t size = 0;
   };
-  std::vector<Family> families;
+  std::vector<Namesakes> families;
   std::unordered_map<std::string, std::size_t> by_shape;
   for (const std::string_view name : names) {
     const auto [entry, is_new] = by_shape.emplace(without_numbers(name), families.size());
     if (is_new) families.push_back({std::string(name)});
-    Family& family = families[entry->second];
+    Namesakes& family = families[entry->second];
     family.pattern = common_pattern(family.pattern, name);
     ++family.size;
   }
   if (families.empty()) return {};
-  std::stable_sort(families.begin(), families.end(), [](const Family& a, const Family& b) { return a.size > b.size; });
-  for (Family& family : families) {
+  std::stable_sort(families.begin(), families.end(),
+                   [](const Namesakes& a, const Namesakes& b) { return a.size > b.size; });
+  for (Namesakes& family : families) {
     if (family.pattern.empty()) family.pattern = "(unnamed)";
   }
   if (families.size() == 1) return families[0].pattern;

@@ -38,12 +38,13 @@ bool only_looks_on(const Thread& thread) {
 }
 
 // It has yet to get as far as the waiter has.
-bool follows(const Thread& thread, const Thread& waiter) {
+bool follows(const Thread& thread, const Thread& waiter, const Trail& trail) {
   const Stack own = thread.callers();
   if (own.empty() || !thread.reading.awaits_owner()) return false;
   // What completes a future may well start in the method that waits for it.
   if (waiter.activity() == Activity::AwaitingFuture) {
-    return own.size() <= waiter.stack.size() && std::ranges::equal(own, waiter.stack.last(own.size()), same_method);
+    return !trail.is_private() && own.size() <= waiter.stack.size() &&
+           std::ranges::equal(own, waiter.stack.last(own.size()), same_method);
   }
   return has_call(waiter.stack, {{own.front().class_name, own.front().method}});
 }
@@ -121,10 +122,13 @@ Trail Touches::extend(const Trail& trail, const Reference& via, ThreadIndex wait
   return next;
 }
 
-bool Touches::is_this(ObjectId object, const Touch& touch) const {
+bool Touches::is_this(const Trail& trail, const Touch& touch) const {
   if (touch.frame < 0) return false;
   const std::string_view class_name = scene_.threads[touch.thread].stack[touch.frame].class_name;
-  return !class_name.starts_with("java.util.") && ancestor_named(scene_.heap->class_of(object), class_name) != nullptr;
+  // A lambda that has captured a queue may work it off. One that has captured a service only calls that.
+  if (class_name.find("$$Lambda") != std::string_view::npos && trail.past_container > 1) return false;
+  return !class_name.starts_with("java.util.") &&
+         ancestor_named(scene_.heap->class_of(trail.object), class_name) != nullptr;
 }
 
 // A pool's worker whose task is an I/O loop takes nothing more from the pool's queue.
@@ -140,7 +144,7 @@ bool Touches::is_lent_for_good(const Thread& thread, const Touch& touch) const {
 Involvement Touches::of_waiter(const Trail& trail, const Touch& touch) const {
   const Thread& thread = scene_.threads[touch.thread];
   if (!trail.in_container || !thread.place || touch.frame <= static_cast<int>(index_of_place(thread)) ||
-      !is_this(trail.object, touch)) {
+      !is_this(trail, touch)) {
     return Involvement::None;
   }
   const std::string_view party = party_of(thread.stack[touch.frame].class_name);
@@ -160,10 +164,11 @@ Involvement Touches::involvement(const Trail& trail, const Touch& touch, ThreadI
   const bool has_it_on_top = trail.distance == 0 && touch.frame >= 0 &&
                              touch.frame < static_cast<int>(thread.reading.caller) &&
                              thread.activity() == waiting.activity();
-  if (waits_for_same || has_it_on_top || follows(thread, waiting) || is_outsider(thread, waiting)) return Involvement::None;
+  if (waits_for_same || has_it_on_top || follows(thread, waiting, trail) || is_outsider(thread, waiting))
+    return Involvement::None;
 
   const bool is_near_owner = trail.past_shared <= kNearOwner && trail.past_container <= kNearOwner + 1;
-  const bool runs_it = is_this(trail.object, touch) && is_old_frame(thread, touch.frame);
+  const bool runs_it = is_this(trail, touch) && is_old_frame(thread, touch.frame);
   if (thread.is_idle()) {
     if (thread.reading.reason == Reason::KeepsAlive || (trail.in_queue && is_lent_for_good(thread, touch)))
       return Involvement::Bystander;

@@ -53,7 +53,7 @@ class Touches {
   Involvement involvement_of_thread(const Trail& trail, ThreadIndex thread, ThreadIndex waiter) const;
 
  private:
-  bool is_this(ObjectId object, const Touch& touch) const;
+  bool is_this(const Trail& trail, const Touch& touch) const;
   bool is_lent_for_good(const Thread& thread, const Touch& touch) const;
   Involvement of_waiter(const Trail& trail, const Touch& touch) const;
 

@@ -4,6 +4,7 @@
 #include "analyzers/java/names.h"
 #include "analyzers/scene/application.h"
 #include "analyzers/scene/vocabulary.h"
+#include "analyzers/waits/second_requests.h"
 #include "analyzers/waits/waits.h"
 
 // Without a heap, or where it shows nobody, the stacks still suggest who is to end a wait.
@@ -213,24 +214,13 @@ class WakerGuesser {
     return {};
   }
 
-  // A home-made lock records no owner. Whoever is past the line where the others ask for it has got it there.
+  // A home-made lock is a signal that is waited for in a method of such a name.
   Threads back_for_more(const Thread& waiter) const {
-    const auto asks_for_lock = [&](const Thread& thread) {
-      return thread.history.lasts() && thread.in_application && thread.reading.is_suspended() &&
+    if (waiter.callers().empty() || !has_word(waiter.callers().front().method, {"lock", "acquire", "enter"})) return {};
+    return asking_again(scene_, scene_.those(busy_, [&](const Thread& thread) {
+      return thread.reading.is_suspended() && !thread.callers().empty() &&
              same_method(thread.callers().front(), waiter.callers().front());
-    };
-    if (waiter.callers().empty() || !asks_for_lock(waiter) ||
-        !has_word(waiter.callers().front().method, {"lock", "acquire", "enter"})) {
-      return {};
-    }
-    const Threads asking = scene_.those(busy_, asks_for_lock);
-    return scene_.those(asking, [&](const Thread& thread) {
-      return scene_.any(asking, [&](const Thread& other) {
-        return thread.place != other.place && std::ranges::any_of(thread.callers(), [&](const Frame& frame) {
-                 return same_method(frame, *other.place) && frame.line > other.place->line;
-               });
-      });
-    });
+    }));
   }
 
   // Every worker of an executor waits for a result, so no task that is queued there can run.

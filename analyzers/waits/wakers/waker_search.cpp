@@ -1,5 +1,6 @@
 #include "analyzers/waits/wakers/waker_search.h"
 
+#include <functional>
 #include <unordered_set>
 
 #include "analyzers/grouping.h"
