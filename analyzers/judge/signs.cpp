@@ -5,7 +5,7 @@
 #include <map>
 
 #include "analyzers/grouping.h"
-#include "analyzers/java/names.h"
+#include "analyzers/scene/application.h"
 #include "analyzers/scene/vocabulary.h"
 
 namespace dumpsleuth {
@@ -75,9 +75,8 @@ class SignReader {
     if (behind_ > 0 || has_backlog() || thread.reading.reason == Reason::InRequest ||
         thread.reading.reason == Reason::InCallback)
       return true;
-    const bool is_foreign = !scene_.home.empty() && thread.place &&
-                            !std::ranges::binary_search(scene_.home, party_of(thread.place->class_name));
-    if (!thread.in_application || (is_foreign && thread.is_daemon == true)) return thread.reading.writes;
+    if (!thread.in_application || (!is_at_home(scene_, thread) && thread.is_daemon == true))
+      return thread.reading.writes;
     const Resource* awaited = graph_.awaited_by(&thread - scene_.threads.data());
     if (thread.reading.reason == Reason::UnclearShape) {
       const bool is_shown_to_wait =
@@ -87,7 +86,9 @@ class SignReader {
       return is_shown_to_wait || (thread.reading.awaits_result() && thread.is_daemon != true) || whole_family_ > 1;
     }
     if (thread.activity() == Activity::Process) return !drains_a_pipe();
-    if (thread.activity() == Activity::Native) return thread.reading.runs_task;
+    if (thread.activity() == Activity::Native)
+      return thread.reading.runs_task || stuck_.size() > 1 || hands_over(thread.stack.front()) ||
+             asks(thread.stack.front());
     // A `main` waits for the whole program, which is at work as long as anything is.
     const bool awaits_program = thread.reading.is_main && thread.reading.is_suspended() &&
                                 thread.reading.borrows_from == nullptr && thread.activity() != Activity::AwaitingFuture;

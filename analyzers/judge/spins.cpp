@@ -28,12 +28,13 @@ void find_spins(Docket& docket) {
   for (Part* part : docket.open_parts({Prospect::Stalled})) {
     const std::vector<ThreadIndex> spinners = scene.those(part->stuck, burns);
     if (spinners.empty()) continue;
-    // A `main` that waits for a batch is held up by a straggler, whose fellows are done.
+    // A `main` that waits for a batch is held up only by a straggler: its fellows are done, or it is stuck in one call.
     const auto has_done_its_share = [](const Thread& t) {
       return has_call(t.jdk_frames(), {{"ForkJoinTask", "invoke"}});
     };
-    const bool straggles = scene.any(spinners, [&](const Thread& t) { return has_idle_fellows(scene, t); }) ||
-                           (spinners.size() == 1 && scene.any(part->waiters, has_done_its_share));
+    const bool straggles = scene.any(spinners, [&](const Thread& t) {
+      return has_idle_fellows(scene, t) || t.history.is_in_one_library_call;
+    }) || (spinners.size() == 1 && scene.any(part->waiters, has_done_its_share));
     const bool is_waited_for = scene.any(straggles ? part->waiters : threads_behind(scene, *part),
                                          [](const Thread& t) { return t.history.lasts(); });
     const bool has_burnt = scene.any(spinners, [](const Thread& t) { return t.history.motion == Motion::Burns; });

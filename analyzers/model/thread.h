@@ -45,15 +45,16 @@ enum class Motion : std::uint8_t {
 
 struct History {
   Motion motion = Motion::Unseen;
-  double seconds = 0;               // For which it has stayed, been still or burnt; 0 when the clocks do not say.
-  bool is_passing = false;          // Threads get through this call.
-  bool is_active = false;           // It used CPU or moved between the dumps, if only between its rests.
-  bool was_busy = false;            // Some dump shows it in a task.
-  bool is_new = false;              // The first dump does not have it.
-  bool seen_twice = false;          // Another capture, a heap included, shows it at the same place.
-  bool is_in_short_call = false;    // It burns, and every dump shows it in one call that has little to compute.
-  std::optional<double> cpu_share;  // Of one core.
-  std::optional<Frame> loop_frame;  // When it burns: the innermost frame of the application that every dump shows.
+  double seconds = 0;                   // For which it has stayed, been still or burnt; 0 when the clocks do not say.
+  bool is_passing = false;              // Threads get through this call.
+  bool is_active = false;               // It used CPU or moved between the dumps, if only between its rests.
+  bool was_busy = false;                // Some dump shows it in a task.
+  bool is_new = false;                  // The first dump does not have it.
+  bool seen_twice = false;              // Another capture, a heap included, shows it at the same place.
+  bool is_in_short_call = false;        // It burns, and every dump shows it in one call that has little to compute.
+  bool is_in_one_library_call = false;  // The same, in one method of a library, called from the same lines.
+  std::optional<double> cpu_share;      // Of one core.
+  std::optional<Frame> loop_frame;      // When it burns: the innermost frame of the application that every dump shows.
 
   bool lasts() const { return motion == Motion::Stays || motion == Motion::Still; }
   bool has_lasted(double least_seconds) const { return lasts() && seconds >= least_seconds; }

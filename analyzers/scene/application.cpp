@@ -28,12 +28,12 @@ bool launches(const Frame& main, Stack above) {
 }  // namespace
 
 ApplicationFrames::ApplicationFrames(const Scene& scene, Stack stack) : catalogue_(*scene.catalogue) {
-  const auto is_at_home = [&](const Frame& frame) {
+  const auto is_of_home = [&](const Frame& frame) {
     return std::ranges::binary_search(scene.home, party_of(frame.class_name)) && catalogue_.may_be_application(frame);
   };
-  const auto innermost = scene.home.empty() ? stack.end() : std::ranges::find_if(stack, is_at_home);
+  const auto innermost = scene.home.empty() ? stack.end() : std::ranges::find_if(stack, is_of_home);
   if (innermost == stack.end()) return;
-  for (const Frame& frame : Stack(innermost, std::find_if(stack.rbegin(), stack.rend(), is_at_home).base())) {
+  for (const Frame& frame : Stack(innermost, std::find_if(stack.rbegin(), stack.rend(), is_of_home).base())) {
     parties_.push_back(party_of(frame.class_name));
   }
   sort_unique(parties_);
@@ -100,6 +100,11 @@ const Frame* foot_of(Stack stack) {
   };
   const auto found = std::find_if(stack.rbegin(), stack.rend(), is_own);
   return found != stack.rend() ? &*found : nullptr;
+}
+
+bool is_at_home(const Scene& scene, const Thread& thread) {
+  return thread.in_application &&
+         (scene.home.empty() || std::ranges::binary_search(scene.home, party_of(thread.place->class_name)));
 }
 
 bool only_cleans(const Thread& thread) { return has_class_with(thread.stack, "java.lang.ref."); }

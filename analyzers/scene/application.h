@@ -35,6 +35,9 @@ const Frame* foot_of(Stack stack);
 // Whose code the thread starts in.
 std::string_view party_of_foot(Stack stack);
 
+// Whether its place is in the code that `main` is in, as far as the evidence shows a `main`.
+bool is_at_home(const Scene& scene, const Thread& thread);
+
 // Whether it is one of the threads that tidy up after the collector.
 bool only_cleans(const Thread& thread);
 

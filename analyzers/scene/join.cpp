@@ -176,8 +176,8 @@ Scene join_captures(const Captures& captures) {
 
   StackReader reader(*scene.catalogue);
   read_threads(reader, scene);
-  survey_surroundings(scene);
   find_application(scene);
+  survey_surroundings(scene);
   find_families(scene);
   compare_with_series(captures.series, reader, scene);
   settle_dispositions(captures.samples, scene);

@@ -4,12 +4,11 @@
 #include <cmath>
 #include <map>
 
-#include "analyzers/java/names.h"
 #include "analyzers/scene/application.h"
+#include "analyzers/scene/burning.h"
 #include "analyzers/scene/change.h"
 #include "analyzers/scene/polling.h"
 #include "analyzers/scene/thread_finder.h"
-#include "analyzers/scene/vocabulary.h"
 
 namespace dumpsleuth {
 namespace {
@@ -19,23 +18,6 @@ constexpr std::ptrdiff_t kMostLooksEachWay = 60;
 
 // A call as the application makes it.
 using CallKey = std::tuple<Activity, std::string_view, std::string_view, int>;
-
-// No look-up in a sound map takes long. One that threads have changed at once can have a ring in it.
-bool is_same_lookup(Stack a, Stack b) {
-  const auto is_in_map = [](const Frame& frame) {
-    return frame.class_name.starts_with("java.util.") && outer_class(frame.class_name).ends_with("Map");
-  };
-  const auto below_map = [&](Stack stack) { return Stack(std::ranges::find_if_not(stack, is_in_map), stack.end()); };
-  return is_in_map(a.front()) && std::ranges::equal(below_map(a), below_map(b));
-}
-
-// What stops something and burns CPU in it is waiting in a loop.
-bool is_same_stop(Stack a, Stack b) {
-  const auto callers = [](Stack stack) {
-    return Stack(std::ranges::find_if_not(stack, is_jdk_class, &Frame::class_name), stack.end());
-  };
-  return !callers(a).empty() && stops(callers(a).front()) && std::ranges::equal(callers(a), callers(b), same_method);
-}
 
 class SeriesComparison {
  public:
@@ -206,10 +188,7 @@ class SeriesComparison {
     if (burns && history.loop_frame &&
         has_call(thread.stack, {{history.loop_frame->class_name, history.loop_frame->method}})) {
       history.motion = Motion::Burns;
-      history.is_in_short_call = running.size() >= 3 && std::ranges::all_of(running, [&](const Sighting& sighting) {
-                                   return is_same_lookup(sighting.thread->stack, last.stack) ||
-                                          is_same_stop(sighting.thread->stack, last.stack);
-                                 });
+      note_where_it_burns(running, thread);
       history.seconds = seconds.value_or(0);
     }
     return true;

@@ -59,6 +59,15 @@ bool waits_for_a_close(const Thread& thread) {
   return wait != nullptr && has_word(wait->lock.class_name, {"close", "shutdown", "termination"});
 }
 
+// In a server it waits for its client's next message. Elsewhere nothing says that it is not waiting for an answer.
+bool reads_without_saying_why(const Thread& thread) {
+  const auto says_nothing = [](const Frame& frame) {
+    return may_be_hidden(frame) || (is_plumbing(frame) && !is_reader(frame));
+  };
+  return thread.reading.reason == Reason::ReadsMessages && thread.activity() == Activity::Network &&
+         thread.in_application && thread.reading.runs_task && std::ranges::all_of(thread.callers(), says_nothing);
+}
+
 }  // namespace
 
 void survey_surroundings(Scene& scene) {
@@ -77,6 +86,9 @@ void survey_surroundings(Scene& scene) {
                      (is_loop && has_word(thread.name, {"boss", "accept", "acceptor", "server", "poller", "qtp"}));
   }
   around.has_io_loop = selects;
+  for (Thread& thread : scene.threads) {
+    if (!around.listens && reads_without_saying_why(thread)) thread.reading.reason = Reason::UnclearShape;
+  }
   const auto main = std::ranges::find_if(scene.threads, [](const Thread& t) { return t.reading.is_main; });
   const bool has_ended = main == scene.threads.end();
   const bool is_in_doubt = !has_ended && may_be_server(*main);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analyzers/java/frames.h"
+#include "analyzers/java/names.h"
 
 namespace dumpsleuth {
 
@@ -10,7 +11,12 @@ std::vector<ThreadIndex> asking_again(const Scene& scene, std::span<const Thread
   const auto has_long_asked = [](const Thread& thread) { return thread.history.lasts() && thread.in_application; };
   std::vector<Frame> places;
   for (const ThreadIndex index : scene.those(asking, has_long_asked)) {
-    const Frame& place = *scene.threads[index].place;
+    const Thread& thread = scene.threads[index];
+    // Where no `main` tells which code is the application's, the place may be in the lock's own library.
+    const auto caller = std::ranges::find_if(thread.callers(), [&](const Frame& frame) {
+      return party_of(frame.class_name) != party_of(thread.callers().front().class_name);
+    });
+    const Frame& place = scene.home.empty() && caller != thread.callers().end() ? *caller : *thread.place;
     if (std::ranges::find(places, place) == places.end()) places.push_back(place);
   }
   return scene.those(asking, [&](const Thread& thread) {

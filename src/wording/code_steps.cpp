@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <functional>
 
 #include <set>
 
@@ -25,6 +24,7 @@ std::vector<std::string> outline_of(Stack client) {
       calls.push_back(fmt::format("{}.{}", client[index].class_name, client[index].method));
     }
   }
+  calls.erase(std::unique(calls.begin(), calls.end()), calls.end());
   if (calls.size() > kMostCalls) calls.erase(calls.begin() + kMostCalls - 2, calls.end() - 2);
   return calls;
 }
@@ -106,8 +106,9 @@ void Narration::tell_where_stuck(ReportFinding& finding) const {
   constexpr std::size_t kMostPlaces = 3;
   std::vector<ThreadIndex> threads = found.culprits;
   // A culprit that is idle, or a library's own thread, shows no code of the application's.
-  if (!scene.any(threads, std::mem_fn(&Thread::in_application)))
-    append(threads, scene.those(victims(), std::mem_fn(&Thread::in_application)));
+  const auto is_own = [&](const Thread& thread) { return is_at_home(scene, thread); };
+  if (!scene.any(threads, is_own)) append(threads, scene.those(victims(), is_own));
+  const bool has_own = scene.any(threads, is_own);
   if (threads.empty()) threads = found.waiters;
   const auto groups =
       grouped(std::span<const ThreadIndex>(threads), [&](ThreadIndex thread) { return place_of(thread); });
@@ -117,7 +118,8 @@ void Narration::tell_where_stuck(ReportFinding& finding) const {
     const std::vector<std::string> calls =
         is_in_graph || thread.is_idle() ? std::vector<std::string>() : outline_of(client_frames(thread));
     if (!calls.empty()) finding.evidence.push_back({"The call", joined(calls, " ← "), {}, cite(scene, group.front())});
-    if (thread.in_application) tell_code_to_open(group.front(), finding);
+    if (has_own ? is_own(thread) : thread.in_application && !thread.is_idle())
+      tell_code_to_open(group.front(), finding);
   }
 }
 

@@ -183,6 +183,13 @@ const Thread* loop_that_waits_for_itself(const Narration& story) {
   return nullptr;
 }
 
+bool share_one_pool(const Narration& story) {
+  const auto is_worker = [](const Thread& thread) {
+    return thread.reading.runs_task && thread.reading.loop == Loop::None;
+  };
+  return story.found.culprits.size() > 1 && story.scene.all(story.found.culprits, is_worker);
+}
+
 void explain_others(const Narration& story, ReportFinding& finding) {
   const bool only_signals =
       std::ranges::all_of(story.found.roots, [&](ResourceIndex r) { return is_signal(story.graph.resources[r].kind); });
@@ -196,13 +203,13 @@ void explain_others(const Narration& story, ReportFinding& finding) {
         "so the virtual thread that they wait for cannot run.",
         "Replace the synchronized blocks around the wait with a ReentrantLock, or move to JDK 24 or later, where "
         "synchronized no longer pins. More carriers only delay it.");
-  } else if (const Thread* loop = loop_that_waits_for_itself(story)) {
+  } else if (const Thread* loop = loop_that_waits_for_itself(story); loop != nullptr && !share_one_pool(story)) {
     say(fmt::format("This code is a callback on {}'s own thread, {}. It waits there for a result that only that thread "
                     "can deliver.",
                     owner_of_thread(story.scene, *loop), loop->name),
         "Do not block in the callback: continue asynchronously (thenCompose, flatMap, a listener), or hand the "
         "blocking work to an executor of your own.");
-  } else if (story.root(ResourceKind::Executor) != nullptr ||
+  } else if (story.root(ResourceKind::Executor) != nullptr || (loop != nullptr && share_one_pool(story)) ||
              (story.is_guessed() && story.found.roots.size() <= story.found.culprits.size() && only_signals &&
               story.scene.all(story.found.culprits, [](const Thread& t) { return t.reading.runs_task; }))) {
     say("Tasks wait for other tasks that are queued behind them, and every worker is taken by such a wait.",

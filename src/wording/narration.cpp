@@ -123,7 +123,7 @@ std::string Narration::route_of(std::span<const Reference> path) const {
   }
   if (steps.empty()) {
     if (path.size() <= 1) return "a local variable";
-    return container.empty() ? "an object of its own" : "a " + std::string(container);
+    return container.empty() ? "an object of its own" : with_article(container);
   }
   constexpr std::size_t kMostSteps = 4;
   if (steps.size() > kMostSteps) {

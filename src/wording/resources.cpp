@@ -59,8 +59,7 @@ std::string type_of(const Resource& resource) {
     return resource.type + (resource.is_class_monitor ? ".class monitor" : " monitor");
   if (resource.kind == ResourceKind::Executor && resource.object == 0) return resource.type + " workers";
   if (!is_signal(resource.kind) || !resource.site) return resource.type;
-  return (std::string_view("AEIOU").find(resource.type.front()) != std::string_view::npos ? "an " : "a ") +
-         resource.type;
+  return with_article(resource.type);
 }
 
 std::string label_of(const Scene& scene, const Resource& resource) {

@@ -22,6 +22,11 @@ void describe_thread_leak(const Narration& story, ReportFinding& finding) {
     finding.advice.push_back(
         {"Make one executor or client and share it, or shut each down in a finally block. Search the code for where "
          "threads of this name are made."});
+  } else if (thread.reading.reason == Reason::ReadsMessages) {
+    finding.cause = "Connections are opened and never closed, and each keeps a thread that reads from it.";
+    finding.advice.push_back(
+        {"Close each connection in a finally block, or share a pool of them. In a server, close those that stay "
+         "idle."});
   } else {
     finding.cause = "Some code starts a thread or a timer for each use, and none of them ends.";
     finding.advice.push_back({"Let each thread end or cancel each timer, or run this work on one shared executor."});

@@ -32,6 +32,10 @@ void explain_unanswered(const Narration& story, const Thread& thread, ReportFind
     say("A task waits on an empty queue, and no thread is at work to fill it. If the queue is a pool, what was taken "
         "from it was not put back.",
         "Put back what was taken in a finally block, or find why the producer has ended.");
+  } else if (thread.reading.polls && has_call(thread.jdk_frames(), {{"Thread", "sleep"}})) {
+    say("The code sleeps and looks again, and what it looks for does not come. That may be outside this JVM, such as a "
+        "lock in a database or a file.",
+        "See in the call below what it looks for, and find who should have provided or released that.");
   } else if (!client.empty() && thread.reading.awaits_result() + story.scene.surroundings.may_deliver() > 0) {
     say(fmt::format("A call through {} gets no answer. Either its peer is silent, or the library has lost the request.",
                     client),

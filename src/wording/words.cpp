@@ -67,6 +67,10 @@ std::string verb(std::size_t count, std::string_view plural_form) {
   return plural_form == "have" ? "has" : std::string(plural_form) + "s";
 }
 
+std::string with_article(std::string_view class_name) {
+  return (class_name.find_first_of("AEIOU") == 0 ? "an " : "a ") + std::string(class_name);
+}
+
 std::string names_in_short(std::span<const std::string_view> names) {
   struct Namesakes {
     std::string pattern;

@@ -29,4 +29,7 @@ std::string verb(std::size_t count, std::string_view plural_form);
 // Thread names in short: "worker-*", or "http-nio-8080-exec-* and 2 others".
 std::string names_in_short(std::span<const std::string_view> names);
 
+// "an ArrayDeque".
+std::string with_article(std::string_view class_name);
+
 }  // namespace dumpsleuth

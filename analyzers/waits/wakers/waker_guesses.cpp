@@ -130,7 +130,7 @@ class WakerGuesser {
   Threads library_threads(const Resource& signal, const Frame& client) const {
     const Thread& waiter = waiter_of(signal);
     const std::string_view party = party_of(client.class_name);
-    const Threads of_class = others(signal, [&](const Thread& thread) {
+    Threads of_class = others(signal, [&](const Thread& thread) {
       const Frame* foot = foot_of(thread.stack);
       return foot != nullptr && outer_class(foot->class_name) == outer_class(client.class_name);
     });

@@ -6,6 +6,7 @@
 #include "analyzers/grouping.h"
 #include "analyzers/java/values.h"
 #include "analyzers/scene/application.h"
+#include "analyzers/scene/vocabulary.h"
 #include "analyzers/waits/wakers/queued_tasks.h"
 #include "analyzers/waits/wakers/referrer_table.h"
 #include "analyzers/waits/wakers/trail.h"
@@ -74,6 +75,9 @@ std::optional<std::string> peer_of(const JavaObject& object) {
   return socket.is_a("java.net.SocketImpl") ? host_and_port(socket) : std::nullopt;
 }
 
+// A wait in there is for a connection to come free, and the peer has not been asked anything.
+bool queues_for_a_loan(const Reference& link) { return has_word(link.field, {"acquire", "borrowers", "leasing"}); }
+
 class WakerSearch {
  public:
   WakerSearch(Ground& ground, const Awaited& awaited, std::size_t most_objects)
@@ -112,7 +116,8 @@ class WakerSearch {
     }
     const auto rests_on_socket = [](const Thread& thread) { return thread.is_idle() && does_input(thread); };
     if (finds.empty() || scene.any(wakers_.servers, rests_on_socket)) find_peer();
-    wakers_.is_on_socket = scene.any(wakers_.servers, rests_on_socket) && wakers_.peer;
+    wakers_.is_on_socket = scene.any(wakers_.servers, rests_on_socket) && wakers_.peer &&
+                           std::ranges::none_of(wakers_.way, queues_for_a_loan);
     const auto hides_locals = [](const Thread& thread) { return thread.is_virtual && thread.roots == nullptr; };
     wakers_.is_exhausted = is_whole_ && frontier_.empty() && finds_.empty() && !trails_.empty() &&
                            scene.heap_is_whole() && scene.heap_has_locals &&

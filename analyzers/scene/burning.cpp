@@ -1,0 +1,47 @@
+#include "analyzers/scene/burning.h"
+
+#include <algorithm>
+
+#include "analyzers/java/names.h"
+#include "analyzers/scene/vocabulary.h"
+
+namespace dumpsleuth {
+namespace {
+
+Stack outside_jdk(Stack stack) {
+  return {std::ranges::find_if_not(stack, is_jdk_class, &Frame::class_name), stack.end()};
+}
+
+// No look-up in a sound map takes long. One that threads have changed at once can have a ring in it.
+bool is_same_lookup(Stack a, Stack b) {
+  const auto is_in_map = [](const Frame& frame) {
+    return frame.class_name.starts_with("java.util.") && outer_class(frame.class_name).ends_with("Map");
+  };
+  const auto below_map = [&](Stack stack) { return Stack(std::ranges::find_if_not(stack, is_in_map), stack.end()); };
+  return is_in_map(a.front()) && std::ranges::equal(below_map(a), below_map(b));
+}
+
+bool is_same_call(Stack a, Stack b) {
+  return !a.empty() && !b.empty() && same_method(a.front(), b.front()) &&
+         std::ranges::equal(a.subspan(1), b.subspan(1));
+}
+
+}  // namespace
+
+void note_where_it_burns(std::span<const Sighting> sightings, Thread& thread) {
+  // Two looks agree by chance too often.
+  if (sightings.size() < 3) return;
+  const Stack last = sightings.back().thread->stack;
+  const auto all_along = [&](auto holds) {
+    return std::ranges::all_of(sightings, [&](const Sighting& sighting) { return holds(sighting.thread->stack); });
+  };
+  const bool is_one_call = all_along([&](Stack stack) { return is_same_call(outside_jdk(stack), outside_jdk(last)); });
+  // What stops something and burns CPU in it is waiting in a loop.
+  thread.history.is_in_short_call = (is_one_call && stops(outside_jdk(last).front())) ||
+                                    all_along([&](Stack stack) { return is_same_lookup(stack, last); });
+  thread.history.is_in_one_library_call =
+      is_one_call && thread.in_application &&
+      party_of(outside_jdk(last).front().class_name) != party_of(thread.place->class_name);
+}
+
+}  // namespace dumpsleuth
