@@ -11,7 +11,8 @@ void find_stuck_outside(Docket& docket) {
     const std::vector<ThreadIndex> outside = filtered(part->stuck, [&](ThreadIndex index) {
       const Thread& thread = scene.threads[index];
       const Resource* awaited = docket.graph.awaited_by(index);
-      return thread.disposition == Disposition::Outside || thread.activity() == Activity::Carrying ||
+      const bool may_be_outside = thread.disposition == Disposition::Unknown && thread.reading.is_outside();
+      return thread.disposition == Disposition::Outside || may_be_outside || thread.activity() == Activity::Carrying ||
              (awaited != nullptr && awaited->waker == Waker::Peer);
     });
     const Sign sign = outside.empty() ? Sign::None : sign_of_hang(docket, *part);
