@@ -81,6 +81,8 @@ void add_virtual_threads(const Scene& scene, std::vector<Thread>& threads) {
   for (const ObjectId id : found) {
     const ThreadState life = virtual_state({*scene.sieve, id}, states).state;
     if (life == ThreadState::New || life == ThreadState::Terminated) continue;
+    // A summary may mention a dead one in passing, without its state.
+    if (!known.contains(id) && !JavaObject(*scene.sieve, id)["state"].integer()) continue;
     const JavaObject object = scene.object(id);
     const auto [entry, is_new] = known.emplace(id, threads.size());
     if (is_new) threads.push_back(read_thread(object, nullptr));
