@@ -1,4 +1,4 @@
-#include <map>
+#include <set>
 
 #include "analyzers/grouping.h"
 #include "analyzers/java/names.h"
@@ -23,12 +23,13 @@ bool is_only_queued(const Docket& docket, ThreadIndex index) {
 
 bool recurses_deeply(Stack stack) {
   constexpr int kDeep = 20;
-  std::map<std::pair<std::string_view, std::string_view>, int> counts;
+  std::set<std::pair<std::string_view, std::string_view>> methods;
+  int repeats = 0;
   for (const Frame& frame : stack) {
     if (!is_jdk_class(frame.class_name)) break;
-    if (++counts[{frame.class_name, frame.method}] == kDeep) return true;
+    if (!methods.emplace(frame.class_name, frame.method).second) ++repeats;
   }
-  return false;
+  return repeats >= kDeep;
 }
 
 // One look cannot show a spin, or a wait in native code. Threads that are caught at one line together, or deep in a

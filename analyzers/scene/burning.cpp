@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analyzers/java/frames.h"
 #include "analyzers/java/names.h"
 #include "analyzers/scene/vocabulary.h"
 
