@@ -72,6 +72,8 @@ struct Library {
   const BootProperties* boot = nullptr;
   std::span<const MatRecipe> mat;
   bool is_database_driver = false;
+  // A field that only the server channels of its native transport have, since those are not the JDK's.
+  std::string_view server_channel_field;
 };
 
 }  // namespace dumpsleuth

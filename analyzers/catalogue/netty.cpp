@@ -24,6 +24,7 @@ constexpr auto kNettyMarks = std::to_array<Mark>({
 
 }  // namespace
 
-constexpr Library kNetty{.name = "Netty", .packages = kNettyPackages, .marks = kNettyMarks};
+constexpr Library kNetty{
+    .name = "Netty", .packages = kNettyPackages, .marks = kNettyMarks, .server_channel_field = "acceptedAddress"};
 
 }  // namespace dumpsleuth

@@ -183,9 +183,8 @@ class SignReader {
 
   bool nobody_runs() const {
     const auto could_signal = [](const Thread& thread) {
-      const bool only_watches =
-          thread.activity() == Activity::Sleeping && (thread.reading.is_main || names_a_watcher(thread.name));
-      return thread.in_application && !only_watches && (thread.gets_on() || thread.disposition == Disposition::Outside);
+      return thread.in_application && !only_watches(thread) &&
+             (thread.gets_on() || thread.disposition == Disposition::Outside);
     };
     const auto waits_untimed = [](const Thread& t) {
       return t.disposition == Disposition::Waiting && !t.reading.timed;

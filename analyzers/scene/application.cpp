@@ -102,12 +102,23 @@ const Frame* foot_of(Stack stack) {
   return found != stack.rend() ? &*found : nullptr;
 }
 
+bool has_party_below_place(const Thread& thread, std::string_view party) {
+  if (!thread.in_application) return party_of_foot(thread.stack) == party;
+  return std::any_of(std::ranges::find(thread.stack, *thread.place), thread.stack.end(),
+                     [&](const Frame& frame) { return party_of(frame.class_name) == party; });
+}
+
 bool is_at_home(const Scene& scene, const Thread& thread) {
   return thread.in_application &&
          (scene.home.empty() || std::ranges::binary_search(scene.home, party_of(thread.place->class_name)));
 }
 
 bool only_cleans(const Thread& thread) { return has_class_with(thread.stack, "java.lang.ref."); }
+
+bool only_watches(const Thread& thread) {
+  if (thread.reading.is_main) return thread.activity() == Activity::Sleeping;
+  return (thread.is_idle() || thread.reading.is_at_work()) && names_a_watcher(thread.name);
+}
 
 std::string_view party_of_foot(Stack stack) {
   const Frame* foot = foot_of(stack);

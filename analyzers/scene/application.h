@@ -35,10 +35,16 @@ const Frame* foot_of(Stack stack);
 // Whose code the thread starts in.
 std::string_view party_of_foot(Stack stack);
 
+// Whether the party's code has called the thread's place or, without the application's, is where the thread starts.
+bool has_party_below_place(const Thread& thread, std::string_view party);
+
 // Whether its place is in the code that `main` is in, as far as the evidence shows a `main`.
 bool is_at_home(const Scene& scene, const Thread& thread);
 
 // Whether it is one of the threads that tidy up after the collector.
 bool only_cleans(const Thread& thread);
+
+// Whether it looks at everything now and then, and so is not at work for any one thing.
+bool only_watches(const Thread& thread);
 
 }  // namespace dumpsleuth

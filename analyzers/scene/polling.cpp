@@ -27,9 +27,7 @@ double work_of_wakers(const Scene& scene, const Thread& waiter) {
   double of_all = 0;
   for (const Thread& thread : scene.threads) {
     const bool is_timer = thread.is_idle() && thread.reading.is_periodic;
-    const bool only_watches =
-        names_a_watcher(thread.name) || (thread.reading.is_main && thread.activity() == Activity::Sleeping);
-    if (thread.stack.empty() || only_cleans(thread) || may_poll(thread) || only_watches ||
+    if (thread.stack.empty() || only_cleans(thread) || may_poll(thread) || only_watches(thread) ||
         (is_timer && !client.empty()))
       continue;
     const double share = thread.history.cpu_share.value_or(thread.history.is_active ? 1 : 0);

@@ -1,5 +1,6 @@
 #include "analyzers/scene/surroundings.h"
 
+#include "analyzers/catalogue/catalogue.h"
 #include "analyzers/java/frames.h"
 #include "analyzers/java/names.h"
 #include "analyzers/scene/application.h"
@@ -26,11 +27,12 @@ std::optional<bool> has_open_server_channel(const Scene& scene) {
   const std::vector<ObjectId> channels = objects_with(*scene.sieve, {"localAddress", "isReuseAddress", "fdVal"}).items;
   const auto open = std::ranges::find_if(channels, [&](ObjectId id) { return is_open_server({*scene.sieve, id}); });
   if (open != channels.end()) return is_open_server(scene.object(*open));
-  // A native transport has its own channels, and a server's has room for the address of whom it accepts.
-  if (!objects_with(*scene.sieve, {"acceptedAddress"}).items.empty()) {
-    return scene.object(objects_with(*scene.sieve, {"acceptedAddress"}).items.front())["acceptedAddress"].id() != 0;
-  }
-  return false;
+  return std::ranges::any_of(scene.catalogue->libraries(), [&](const Library* library) {
+    const std::string_view field = library->server_channel_field;
+    if (field.empty()) return false;
+    const std::vector<ObjectId> servers = objects_with(*scene.sieve, {field}).items;
+    return !servers.empty() && scene.object(servers.front())[field].id() != 0;
+  });
 }
 
 bool gets_a_value(const Frame& frame) { return has_word(frame.method, {"get", "result", "value"}); }

@@ -32,11 +32,6 @@ bool wraps(std::string_view class_name, std::string_view field) {
          (has_word(field, {"sync", "full", "empty", "available", "trip", "stack", "transferer", "root"}));
 }
 
-// A thread that sleeps between looks at everything is not at work for any one thing.
-bool only_looks_on(const Thread& thread) {
-  return thread.activity() == Activity::Sleeping && (thread.reading.is_main || names_a_watcher(thread.name));
-}
-
 // It has yet to get as far as the waiter has.
 bool follows(const Thread& thread, const Thread& waiter, const Trail& trail) {
   const Stack own = thread.callers();
@@ -175,7 +170,7 @@ Involvement Touches::involvement(const Trail& trail, const Touch& touch, ThreadI
     const bool serves = does_input(thread) || (runs_it && trail.in_container && is_near_owner);
     return serves ? Involvement::Server : Involvement::Bystander;
   }
-  if (only_looks_on(thread) || (thread.reading.is_main && (!trail.is_private() || trail.in_container)))
+  if (only_watches(thread) || (thread.reading.is_main && (!trail.is_private() || trail.in_container)))
     return Involvement::Bystander;
   if (trail.in_container) {
     // Merely having a client in a local is not serving it, and nor is being another of its callers.
