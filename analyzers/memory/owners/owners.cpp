@@ -78,20 +78,24 @@ std::vector<ClassShare> contents_of(const Crowds& crowds, std::span<const CrowdI
   return classes;
 }
 
-// The threads at the top of the ways to some objects. Ways that meet are climbed once.
+// The threads at the top of the ways to some objects, or the one that has nearly all. Ways that meet are climbed once.
 std::vector<ObjectId> threads_above(const Crowds& crowds, const std::vector<KeeperTree::Rank>& objects) {
   const KeeperTree& tree = crowds.tree();
-  std::set<KeeperTree::Rank> pending(objects.begin(), objects.end());
+  std::map<KeeperTree::Rank, std::size_t> pending;  // With the number of objects below each.
+  for (const KeeperTree::Rank object : objects) ++pending[object];
   std::vector<KeeperTree::Rank> tops;
   while (!pending.empty()) {
-    auto last = pending.extract(std::prev(pending.end()));
-    const KeeperTree::Rank floor = pending.empty() ? 0 : *pending.rbegin();
-    KeeperTree::Rank& at = last.value();
+    auto [at, count] = std::pair<KeeperTree::Rank, std::size_t>(*pending.rbegin());
+    pending.erase(at);
+    const KeeperTree::Rank floor = pending.empty() ? 0 : pending.rbegin()->first;
     while (at > floor && tree.keeper_of(at) != 0) at = tree.keeper_of(at);
-    if (at > floor) {
-      tops.insert(tops.begin(), at);
+    if (at <= floor) {
+      pending[at] += count;
+    } else if (count * 5 >= objects.size() * 4) {
+      tops = {at};
+      break;
     } else {
-      pending.insert(std::move(last));
+      tops.insert(tops.begin(), at);
     }
   }
   std::vector<ObjectId> threads = tree.objects_at(tops);

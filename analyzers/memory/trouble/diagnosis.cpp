@@ -82,6 +82,7 @@ bool is_lifelong(const MemoryOwner& local, const Heap& heap) {
 // The owner that grew most from the first heap to the last, if it grew in earnest and never shrank.
 std::optional<OwnerChange> find_growth(std::span<const MemoryAccount> accounts, const Heap& latest) {
   constexpr std::int64_t kLeastGrowth = 1 << 20;
+  constexpr std::uint64_t kManyEntries = 1'000;
   const auto all_of = [](const MemoryAccount& account) {
     return static_cast<std::int64_t>(account.live_bytes + account.live_native_bytes);
   };
@@ -95,7 +96,10 @@ std::optional<OwnerChange> find_growth(std::span<const MemoryAccount> accounts, 
     const bool is_slight = static_cast<std::uint64_t>(more) * 10 < change.bytes_before + change.native_bytes_before;
     // A server's own buffers and tables grow with its load, up to some point.
     const std::uint64_t room = accounts.back().gauges.max_bytes.value_or(2 * accounts.back().live_bytes);
-    const bool may_be_load = !change.after.is_applications && accounts.size() < 3 && part_of(more, room) < 0.15;
+    const bool multiplies = change.after.use == MemoryOwner::Use::Collection && more * 4 >= all_of(accounts.back()) &&
+                            change.after.entries >= 3 * change.entries_before + kManyEntries;
+    const bool may_be_load =
+        !change.after.is_applications && accounts.size() < 3 && part_of(more, room) < 0.15 && !multiplies;
     bool has_shrunk = false;
     for (std::size_t at = 1; at < accounts.size(); ++at) {
       for (const OwnerChange& step : changes_between(accounts[at - 1], accounts[at])) {

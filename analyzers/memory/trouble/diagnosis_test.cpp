@@ -138,6 +138,32 @@ TEST_CASE("diagnosis: what grew is named, not what is largest") {
   CHECK_FALSE(trouble_in({&early, &peak, &late}));
 }
 
+TEST_CASE("diagnosis: a library's collection that multiplies has grown, and one that swells may follow the load") {
+  const auto moment = [](std::size_t paths) {
+    SmallJvm jvm(100'000'000);
+    std::vector<ObjectId> files(paths);
+    for (ObjectId& file : files) file = jvm.buffer(2'000);
+    jvm.keep("java/io/DeleteOnExitHook", {{"files", jvm.list_of(files)}});
+    return jvm;
+  };
+  const SmallJvm few = moment(200);
+  const SmallJvm some = moment(1'500);
+  const SmallJvm most = moment(3'000);
+  CHECK(trouble_in({&few, &most}).value().kind == TroubleKind::Growth);
+  CHECK_FALSE(trouble_in({&some, &most}));
+}
+
+TEST_CASE("owners: of the threads in one method, that which has nearly all is named alone") {
+  const auto keepers_with = [](std::size_t rows_of_other) {
+    SmallJvm jvm;
+    jvm.run_out({jvm.list_of(jvm.items(400, 1'000))});
+    jvm.run_out({jvm.list_of(jvm.items(rows_of_other, 1'000))});
+    return jvm.largest_owner().threads.size();
+  };
+  CHECK(keepers_with(30) == 1);
+  CHECK(keepers_with(400) == 2);
+}
+
 TEST_CASE("diagnosis: a collector that takes the CPU, and one that merely works") {
   const auto trouble_with = [](double collector_ms, double application_ms) {
     std::vector<ThreadDump> dumps(3);
