@@ -65,6 +65,23 @@ TEST_CASE("a main is held up by a worker that burns in one call of a library, an
   CHECK_FALSE(is_error(thrice(main + Actor("export", kRuns, "shop.Archives.pack", kInFutureTask).uses(1))));
 }
 
+TEST_CASE("a task that burns on after it was cancelled is a spin") {
+  const std::string_view foot = "juc.FutureTask.run(task) juc.ThreadPoolExecutor.runWorker java.lang.Thread.run";
+  const StagedJvm burning = thrice(Actor("script", kRuns, "shop.Rules.apply", foot).uses(1));
+  CHECK(outcome(burning.heap("task juc.FutureTask state=6")) == "spin error [script]");
+  CHECK(outcome(burning.heap("task juc.FutureTask state=0")) == "spin warning [script]");
+}
+
+TEST_CASE("a call that pauses before another try in every dump is stuck, and one that is paced is not") {
+  const auto pausing = [](std::string_view frames) {
+    return thrice(Actor("send", kSleeps, frames, kInExecutor).uses(0.001) +
+                  Actor("job", kSleeps, "shop.Jobs.work", kInExecutor).uses(0.01));
+  };
+  CHECK(outcome(pausing("org.wire.Clock.sleep org.wire.Retryer.call shop.Orders.send")) ==
+        "unanswered-wait error [send]");
+  CHECK(outcome(pausing("org.wire.Clock.sleep org.wire.Limiter.pace shop.Orders.send")) == "healthy");
+}
+
 TEST_CASE("readers that pile up are a leak, and a fixed set is not") {
   const Actor reader("reader", kReadsSocket, "org.dir.Message.readResponse org.dir.ConnectionReader.run");
   CHECK(outcome(StagedJvm(many(20, reader)).then(20, many(50, reader))) == "thread-leak error [reader-*]");

@@ -1,3 +1,6 @@
+#include <array>
+
+#include "analyzers/java/frames.h"
 #include "analyzers/judge/detectors.h"
 #include "analyzers/judge/signs.h"
 
@@ -16,6 +19,15 @@ bool holds_up_its_own(const Scene& scene, const Thread& thread) {
   // Where every worker is busy, the same ones are caught at the same work by chance.
   return thread.reading.loop != Loop::None || thread.history.is_in_short_call ||
          (thread.reading.reason == Reason::InRequest && has_idle_fellows(scene, thread));
+}
+
+bool runs_cancelled_task(const Scene& scene, const Thread& thread) {
+  constexpr std::int64_t kCancelled = 4;  // And the states after it, in which the runner is interrupted.
+  const std::optional<std::size_t> frame = find_call(thread.stack, std::array{Call{"FutureTask", "run"}});
+  return frame && thread.history.motion == Motion::Burns &&
+         std::ranges::any_of(scene.locals(thread, *frame, *frame), [&](const JavaObject& task) {
+           return task.is_a("FutureTask") && task["state"].integer() >= kCancelled;
+         });
 }
 
 }  // namespace
@@ -38,7 +50,8 @@ void find_spins(Docket& docket) {
     const bool is_waited_for = scene.any(straggles ? part->waiters : threads_behind(scene, *part),
                                          [](const Thread& t) { return t.history.lasts(); });
     const bool has_burnt = scene.any(spinners, [](const Thread& t) { return t.history.motion == Motion::Burns; });
-    const bool is_error = (is_waited_for && has_burnt) ||
+    const bool is_cancelled = scene.any(spinners, [&](const Thread& t) { return runs_cancelled_task(scene, t); });
+    const bool is_error = (is_waited_for && has_burnt) || is_cancelled ||
                           scene.any(spinners, [&](const Thread& t) { return holds_up_its_own(scene, t); });
     if (!is_error && scene.all(spinners, [](const Thread& t) { return t.disposition == Disposition::Working; })) {
       part->prospect = Prospect::Queued;
@@ -47,6 +60,7 @@ void find_spins(Docket& docket) {
     }
     Finding finding = docket.blame(*part, FindingKind::Spin, spinners);
     finding.severity = is_error ? Severity::Error : Severity::Warning;
+    if (is_cancelled) finding.sign = Sign::Cancelled;
     finding.doubts = {Gap::LoopMayEnd};
     if (scene.any(spinners, [](const Thread& t) { return !t.history.cpu_share; }))
       finding.doubts.insert(Gap::CpuUnknown);

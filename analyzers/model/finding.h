@@ -30,6 +30,7 @@ enum class Sign : std::uint8_t {
   NobodyRuns,
   NoTimeouts,  // The heap shows every holder in I/O without one.
   NobodyReaches,
+  Cancelled,  // The task runs on, though its caller has given up.
 };
 
 // Threads of one kind that pile up.

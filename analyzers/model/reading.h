@@ -77,6 +77,7 @@ struct StackReading {
   Loop loop = Loop::None;
   bool timed = false;                  // The wait in progress has a deadline.
   bool polls = false;                  // It wakes by itself to look again, so using CPU is no sign of a new call.
+  bool retries = false;                // It polls by pausing between the tries of one call, which have all failed.
   bool writes = false;                 // To its socket or pipe.
   bool runs_task = false;              // It is a worker of an executor or a server, in the middle of a task.
   bool is_periodic = false;            // The task is one that a scheduler repeats.

@@ -52,7 +52,7 @@ struct History {
   bool is_new = false;                  // The first dump does not have it.
   bool seen_twice = false;              // Another capture, a heap included, shows it at the same place.
   bool is_in_short_call = false;        // It burns, and every dump shows it in one call that has little to compute.
-  bool is_in_one_library_call = false;  // The same, in one method of a library, called from the same lines.
+  bool is_in_one_library_call = false;  // The same, in a library that is called from the same lines.
   std::optional<double> cpu_share;      // Of one core.
   std::optional<Frame> loop_frame;      // When it burns: the innermost frame of the application that every dump shows.
 

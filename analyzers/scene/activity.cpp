@@ -151,11 +151,23 @@ void read_suspension(Stack means, Stack callers, const Meanings& known, StackRea
   if (is_bare && (callers.empty() || !waits(callers.front()))) reading.activity = Activity::Sleeping;
 }
 
+bool is_sleep_helper(const Frame& frame) { return has_word(frame.method, {"sleep", "pause", "nap"}); }
+
 // A loop that sleeps until something holds is waiting, not working.
 bool sleeps_in_order_to_wait(Stack callers) {
-  const auto is_sleep_helper = [](const Frame& frame) { return has_word(frame.method, {"sleep", "pause", "nap"}); };
   const auto caller = std::ranges::find_if_not(callers, is_sleep_helper);
   return caller != callers.end() && waits(*caller);
+}
+
+// Calls that go well do not pause before another try.
+bool sleeps_between_tries(Stack callers) {
+  constexpr std::size_t kMostFrames = 3;
+  for (const Frame& frame : callers.first(std::min(callers.size(), kMostFrames))) {
+    if (party_of(frame.class_name) != party_of(callers.front().class_name)) break;
+    if (tries_again(frame)) return true;
+    if (!is_sleep_helper(frame)) break;
+  }
+  return false;
 }
 
 Activity activity_at_rest(Stack stack) {
@@ -192,7 +204,8 @@ void read_activity(Stack stack, ThreadState state, const Meanings& above_applica
     reading.activity = Activity::Network;
   } else if (find_call(means, kSleeps)) {
     reading.timed = true;
-    reading.polls = sleeps_in_order_to_wait(callers);
+    reading.retries = sleeps_between_tries(callers);
+    reading.polls = reading.retries || sleeps_in_order_to_wait(callers);
     reading.activity = reading.polls ? Activity::AwaitingSignal : Activity::Sleeping;
     if (has_call(means, {{"", "waitFor"}})) reading.activity = Activity::Process;
   } else if (is_suspended) {

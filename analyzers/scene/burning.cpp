@@ -40,9 +40,12 @@ void note_where_it_burns(std::span<const Sighting> sightings, Thread& thread) {
   // What stops something and burns CPU in it is waiting in a loop.
   thread.history.is_in_short_call = (is_one_call && stops(outside_jdk(last).front())) ||
                                     all_along([&](Stack stack) { return is_same_lookup(stack, last); });
+  const auto from_place = [&](Stack stack) { return Stack(std::ranges::find(stack, *thread.place), stack.end()); };
   thread.history.is_in_one_library_call =
-      is_one_call && thread.in_application &&
-      party_of(outside_jdk(last).front().class_name) != party_of(thread.place->class_name);
+      thread.in_application && all_along([&](Stack stack) {
+        return std::ranges::equal(from_place(stack), from_place(thread.stack)) && !outside_jdk(stack).empty() &&
+               party_of(outside_jdk(stack).front().class_name) != party_of(thread.place->class_name);
+      });
 }
 
 }  // namespace dumpsleuth

@@ -74,7 +74,8 @@ void tell_polling_from_calls(Scene& scene) {
     // What the catalogue knows to poll for a server is not ended by the library's monitors being busy.
     const bool is_known_to_poll =
         waiter.reading.polls && waiter.activity() != Activity::Putting && waiter.activity() != Activity::AwaitingSignal;
-    const bool polls = is_known_to_poll || of_wakers == 0 || holders.contains(waiter.dumped) ||
+    const bool polls = is_known_to_poll || waiter.reading.retries || of_wakers == 0 ||
+                       holders.contains(waiter.dumped) ||
                        (only_wakes && (of_wakers < kDoesNextToNothing || asks_for_lock(waiter)));
     motions.push_back(polls ? Motion::Stays : only_wakes ? Motion::Recurs : Motion::Moves);
   }

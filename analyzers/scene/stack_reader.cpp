@@ -154,7 +154,7 @@ StackReading read_stack(const Catalogue& catalogue, Stack stack, ThreadState sta
   reading.reason = reason_of(catalogue, survey, shape, stack, reading);
   if (reading.reason == Reason::KnownLoop) reading.runs_task = false;
   // A watcher that sleeps between its rounds does not poll for anything.
-  if (reading.is_idle()) reading.polls = false;
+  if (reading.is_idle()) reading.polls = reading.retries = false;
   return reading;
 }
 

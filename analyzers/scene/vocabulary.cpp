@@ -105,6 +105,14 @@ bool waits(const Frame& frame) {
   return starts_with_word(verb_of(frame), {"await", "wait", "block", "blocking", "spin"}) && !awaits_work(frame);
 }
 
+bool tries_again(const Frame& frame) {
+  const auto says_so = [](std::string_view name) {
+    return has_word(name, {"retry", "retries", "retrying", "retryer", "retryable", "backoff", "reconnect"}) ||
+           name.find("ackOff") != std::string_view::npos;
+  };
+  return says_so(frame.method) || says_so(type_of(frame));
+}
+
 bool reads(const Frame& frame) {
   return is_plumbing(frame) || awaits_work(frame) || is_stream(frame) ||
          starts_with_word(verb_of(frame), {"read", "receive", "recv", "fill", "decode", "parse", "next", "process",

@@ -30,6 +30,8 @@ bool awaits_result(const Frame& frame);
 bool hands_over(const Frame& frame);
 // It waits until something holds: `awaitReady`, `waitFor`.
 bool waits(const Frame& frame);
+// It repeats a call that has failed: `retry`, `backOff`, `reconnect`.
+bool tries_again(const Frame& frame);
 // It reads, decodes or dispatches whatever comes.
 bool reads(const Frame& frame);
 // It works off what came from a socket, and not from a queue.

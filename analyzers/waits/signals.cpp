@@ -100,7 +100,9 @@ class Signals {
       }
       entry->second = graph_.add(std::move(resource));
     }
-    graph_.add_wait(waiter, {.resource = entry->second, .timed = thread.reading.timed || wakers.has_timer});
+    // A timer that is only inferred, and has not fired for so long, is hardly this wait's.
+    const bool has_timer = wakers.has_timer && !thread.history.has_lasted(kHungSeconds);
+    graph_.add_wait(waiter, {.resource = entry->second, .timed = thread.reading.timed || has_timer});
     return true;
   }
 
@@ -150,8 +152,9 @@ void add_signals(Investigation& investigation) {
       continue;
     }
     waiters.push_back(index);
-    // What wakes a joiner is the JVM itself.
-    const bool is_searched = scene.heap != nullptr && kind_of_signal(thread.activity()) != ResourceKind::ThreadExit;
+    // What wakes a joiner is the JVM itself, and what ends a pause is the clock.
+    const bool is_searched = scene.heap != nullptr && kind_of_signal(thread.activity()) != ResourceKind::ThreadExit &&
+                             !thread.reading.retries;
     if (is_searched) awaited.push_back(awaited_by(scene, index));
   }
   const std::vector<Wakers> wakers = search_wakers(investigation, awaited, SearchDepth::Far);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "src/output/escape.h"
 #include "src/reports/document.h"
@@ -110,6 +111,7 @@ class TextReport {
     if (finding.evidence.empty()) return;
     heading(proof_title(finding));
     int number = 0;
+    std::set<std::string> commands;
     for (const Step& step : finding.evidence) {
       const std::string command = check_command(document_, step.citation);
       std::string place = cited_line(document_, step.citation);
@@ -119,7 +121,7 @@ class TextReport {
       paragraph(fmt::format("{:>3}. ", ++number),
                 fmt::format("{}{}: {}", step.topic, place.empty() ? "" : fmt::format(" [{}]", place), step.text));
       some(step.details, kTextDetails, "     - ", "line", [&](auto& detail) { paragraph("     - ", detail); });
-      if (!command.empty()) line("     ", "$ " + command, Ink::Cyan);
+      if (!command.empty() && commands.insert(command).second) line("     ", "$ " + command, Ink::Cyan);
     }
   }
 

@@ -41,7 +41,9 @@ std::string group_state(const Report& report, std::span<const ThreadIndex> threa
   for (const ThreadIndex index : threads) {
     if (const auto resource = report.threads[index].waits_for) awaited.insert(*resource);
   }
-  std::string state = fmt::format("{} {}", with_commas(threads.size()), to_string(report.threads[threads[0]].role));
+  Role role = report.threads[threads[0]].role;
+  if (role == Role::Unknown && !awaited.empty()) role = Role::Waiting;
+  std::string state = fmt::format("{} {}", with_commas(threads.size()), to_string(role));
   if (awaited.empty()) return state;
   const ReportResource& first = report.resources[*awaited.begin()];
   return state + " on " + (awaited.size() == 1 ? first.label : counted_resources(first.kind, awaited.size()));

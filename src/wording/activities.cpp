@@ -88,6 +88,7 @@ std::string activity_of(const Thread& thread) {
     case Activity::Putting:
       return "waiting for room in a full queue";
     case Activity::AwaitingSignal:
+      if (thread.reading.retries) return "retrying a call";
       return thread.reading.polls ? "polling" : "waiting for a signal";
   }
   return {};

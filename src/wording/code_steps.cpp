@@ -45,6 +45,8 @@ std::string_view sign_in_words(Sign sign) {
       return "The heap shows every holder in I/O with no timeout.";
     case Sign::NobodyReaches:
       return "In the heap, no thread that can run and no queued task can reach what is waited on.";
+    case Sign::Cancelled:
+      return "The heap shows that its task has been cancelled, and the code takes no notice of that.";
     case Sign::None:
     case Sign::Lasted:
     case Sign::LastedWithOthersBehind:

@@ -28,11 +28,13 @@ void tell_cycle(const Narration& story, ReportFinding& finding) {
     const Hop& hop = cycle[index];
     const Resource& awaited = story.graph.resources[hop.resource];
     const Citation citation = cite(story.scene, hop.thread);
-    step.details.push_back(fmt::format("{}{} waits for {}, {} {}", story.who({&hop.thread, 1}),
+    step.details.push_back(fmt::format("{}{} waits for {}", story.who({&hop.thread, 1}),
                                        citation.line != 0 ? fmt::format(" (line {})", citation.line) : "",
-                                       story.label(awaited),
-                                       how_it_is_held(story.scene, awaited, story.graph.resources[hop.held_as]),
-                                       story.who({&cycle[(index + 1) % cycle.size()].thread, 1})));
+                                       story.label(awaited)));
+    if (awaited.kind == ResourceKind::ThreadExit && awaited.holds.size() == 1) continue;  // Its label names the thread.
+    step.details.back() +=
+        fmt::format(", {} {}", how_it_is_held(story.scene, awaited, story.graph.resources[hop.held_as]),
+                    story.who({&cycle[(index + 1) % cycle.size()].thread, 1}));
   }
   finding.evidence.push_back(std::move(step));
 }
@@ -215,6 +217,10 @@ void explain_others(const Narration& story, ReportFinding& finding) {
     say("Tasks wait for other tasks that are queued behind them, and every worker is taken by such a wait.",
         "Do not block a worker on a task that needs a worker of the same executor: compose the futures (thenCompose, "
         "thenCombine), or run the inner tasks on an executor of their own.");
+  } else if (story.scene.any(story.found.culprits, [](const Thread& t) { return t.reading.is_exiting && t.place; })) {
+    say("A thread has called System.exit and waits there for the shutdown hooks, while a hook waits for that thread or "
+        "for a lock that it holds.",
+        "Call System.exit from a new thread that holds no lock and that no hook waits for.");
   } else if (story.root(ResourceKind::ClassInit) != nullptr) {
     say("Static initialisers depend on each other, and different threads started them at once.",
         "Break the cycle between the static initialisers, or load these classes from one thread at start-up.");
@@ -259,6 +265,14 @@ std::string cycle_summary(const Narration& story) {
     return fmt::format("{} {} on {}, and those that hold them seem to be among the waiters.",
                        counted(found.waiters.size(), "thread"), verb(found.waiters.size(), "wait"),
                        story.count_of(found.resources));
+  }
+  // Counts of locks say little where two threads and their methods can be named.
+  if (found.culprits.size() == 2 && story.root_pool() == nullptr) {
+    const auto named = [&](const ThreadIndex& thread) {
+      return story.who({&thread, 1}) + story.in_method({&thread, 1});
+    };
+    return fmt::format("{} and {} wait for each other{}{}.", named(found.culprits[0]), named(found.culprits[1]), until,
+                       story.victims_clause());
   }
   const std::string culprits = found.culprits.size() == 1
                                    ? fmt::format("1 thread waits for itself{}", until)
@@ -308,7 +322,7 @@ void describe_cycle(const Narration& story, ReportFinding& finding) {
     story.tell_code_to_open(example->thread, finding);
   }
   if (story.scene.any(found.waiters, [](const Thread& t) { return t.reading.is_exiting; })) {
-    finding.cause += " The JVM is shutting down, and cannot exit until its hooks have ended.";
+    finding.cause += " The JVM cannot exit until its hooks have ended.";
   }
   if (is_timed)
     finding.permanence = "A timeout breaks the cycle by failing a request, and under the same load it forms again.";

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "analyzers/java/names.h"
+#include "analyzers/scene/application.h"
 #include "src/wording/narration.h"
 
 namespace dumpsleuth {
@@ -72,10 +73,13 @@ std::string Narration::waiting_clause() const {
 }
 
 std::string Narration::victims_clause() const {
-  const std::size_t count = victims().size();
-  if (count == 0) return {};
-  return fmt::format(", with {} waiting behind {}", counted(count, "thread"),
-                     found.culprits.size() == 1 ? "it" : "them");
+  const std::vector<ThreadIndex> behind = victims();
+  if (behind.empty()) return {};
+  // Where the culprits are a library's threads, only the victims show the user's own code.
+  const auto is_own = [&](const Thread& thread) { return is_at_home(scene, thread); };
+  return fmt::format(", with {} waiting behind {}{}", counted(behind.size(), "thread"),
+                     found.culprits.size() == 1 ? "it" : "them",
+                     scene.any(found.culprits, is_own) ? "" : in_method(scene.those(behind, is_own)));
 }
 
 std::string Narration::root_types() const {
@@ -116,7 +120,9 @@ std::string Narration::route_of(std::span<const Reference> path) const {
         reference.is_static ? class_named_by(*scene.heap, reference.from) : scene.object(reference.from).class_name();
     if (container.empty() && !owner.empty()) container = simple_name(owner);
     const bool is_entry = reference.field == "value" || reference.field == "key";
-    if (reference.field.empty() || is_jdk_class(owner) || (owner.empty() && is_entry)) continue;
+    if (reference.field.empty() || reference.field.starts_with("arg$") || is_jdk_class(owner) ||
+        (owner.empty() && is_entry))
+      continue;
     const std::string type = without_generated_parts(simple_name(owner));
     steps.push_back(
         fmt::format("{}{}{}{}", reference.is_static ? "static " : "", type, type.empty() ? "" : ".", reference.field));

@@ -59,6 +59,11 @@ Diagnosis diagnose(const Narration& story, ReportFinding& finding) {
     default:
       break;
   }
+  if (thread.reading.in_database) {
+    finding.advice.push_back(
+        {"Ask the database what the statement waits for (pg_stat_activity, sys.innodb_lock_waits). It "
+         "is often a lock, and its holder may be another connection of this JVM."});
+  }
   advise_on_peer(story, finding);
   const std::string client = client_of(story.scene, thread);
   if (thread.reading.writes)

@@ -26,7 +26,7 @@ constexpr auto kResourceWordings = std::to_array<ResourceWording>({
     {ResourceKind::DatabaseLock, "database lock", "a lock in the database", "which seems to be held by"},
     {ResourceKind::Executor, "executor", "an executor", "to run a queued task; one such worker is"},
     {ResourceKind::Carriers, "carrier pool", "virtual thread scheduler", "one of which is pinned by"},
-    {ResourceKind::ThreadExit, "thread exit", "the end of a thread", "that is, for"},
+    {ResourceKind::ThreadExit, "thread exit", "the end of a thread", "among them"},
     {ResourceKind::Future, "future", "a future", "which is to be completed by"},
     {ResourceKind::Signal, "signal", "a signal", "which is to be signalled by"},
     {ResourceKind::Queue, "queue", "a queue", "whose other end is"},

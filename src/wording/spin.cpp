@@ -41,6 +41,7 @@ void describe_spin(const Narration& story, ReportFinding& finding) {
        cite(story.scene, found.culprits.front())});
   story.tell_who_waits(finding);
   story.tell_where_stuck(finding);
+  if (found.sign != Sign::None) story.tell_why_it_is_a_hang(finding);
 }
 
 }  // namespace dumpsleuth

@@ -13,7 +13,12 @@ void explain_unanswered(const Narration& story, const Thread& thread, ReportFind
     finding.advice.push_back({std::move(advice)});
   };
   const std::string client = client_of(story.scene, thread);
-  if (thread.is_idle()) {
+  if (thread.is_idle() && thread.activity() == Activity::Pipe) {
+    say("The thread copies a pipe until it is closed. A child process that still runs keeps it open, and so does any "
+        "process that the child has started and left behind.",
+        "Close the pipe or end the process before waiting for this thread, and redirect the output of what the child "
+        "starts in the background.");
+  } else if (thread.is_idle()) {
     say("The thread that the others need waits for work in its own loop, and so never gets to them.",
         "Wake or interrupt it before waiting for it, and do not let a loop that waits for work keep a lock or a worker "
         "that others need.");
@@ -21,6 +26,12 @@ void explain_unanswered(const Narration& story, const Thread& thread, ReportFind
     say("Whatever should have given the signal has ended without giving it, usually by an exception or an early "
         "return.",
         "Complete, count down or notify on every path, in a finally block.");
+  } else if (thread.activity() == Activity::AcquiringPermit && !client.empty()) {
+    say(fmt::format(
+            "A call through {} waits for a lock, a permit or a loan that nobody gives back. Its holder may have "
+            "ended without releasing it, or may be in another process.",
+            client),
+        "Release it in a finally block on every path, and see who the library says has it.");
   } else if (thread.activity() == Activity::AcquiringPermit) {
     say("No permit is left, and no thread seems to be using one. Permits that are not released on some path look like "
         "this.",
@@ -32,6 +43,9 @@ void explain_unanswered(const Narration& story, const Thread& thread, ReportFind
     say("A task waits on an empty queue, and no thread is at work to fill it. If the queue is a pool, what was taken "
         "from it was not put back.",
         "Put back what was taken in a finally block, or find why the producer has ended.");
+  } else if (thread.reading.retries) {
+    say("The call fails each time, and the code pauses and tries again without end.",
+        "Find in the log why it fails, and limit the number of tries.");
   } else if (thread.reading.polls && has_call(thread.jdk_frames(), {{"Thread", "sleep"}})) {
     say("The code sleeps and looks again, and what it looks for does not come. That may be outside this JVM, such as a "
         "lock in a database or a file.",
@@ -62,9 +76,9 @@ void describe_unanswered(const Narration& story, ReportFinding& finding) {
   finding.title = (is_lost ? "Lost signal" : "Unanswered wait") + method;
   finding.summary =
       fmt::format("{} {} {}{}{}{}.", story.who(stuck), verb(stuck.size(), "are"), activity_of(thread), method,
-                  thread.is_idle() ? ""
-                  : is_lost        ? ", and nothing is left that could end the wait"
-                                   : ", and no thread is at work for that",
+                  thread.is_idle() || thread.reading.retries ? ""
+                  : is_lost                                  ? ", and nothing is left that could end the wait"
+                                                             : ", and no thread is at work for that",
                   found.culprits.empty() ? "" : story.victims_clause());
   explain_unanswered(story, thread, finding);
   story.tell_who_waits(finding);

@@ -59,10 +59,12 @@ bool is_old_frame(const Thread& thread, int frame) {
 }
 
 // What a library waits on inside itself is ended by its own code, and not by whoever has the client in a local.
-bool is_outsider(const Thread& thread, const Thread& waiter) {
+bool is_outsider(const Thread& thread, const Thread& waiter, const Trail& trail) {
   const Stack client = client_frames(waiter);
   const auto only_waits = [](const Frame& frame) { return awaits_result(frame) || frame.method == "await"; };
-  if (client.empty() || !waiter.in_application || std::ranges::any_of(client, only_waits)) return false;
+  if (client.empty() || !waiter.in_application) return false;
+  // A library's bare future may be the application's own, unless the library keeps it.
+  if (std::ranges::any_of(client, only_waits) && !trail.in_library) return false;
   return thread.reading.awaits_result() && client_frames(thread).empty();
 }
 
@@ -99,6 +101,9 @@ Trail Touches::extend(const Trail& trail, const Reference& via, ThreadIndex wait
   next.has_payload = trail.has_payload || (!is_container && !trail.in_container);
   if (trail.in_container && !is_container) ++next.past_container;
   if (is_queue_class(class_name)) next.past_container = 0;
+  const Stack client = client_frames(scene_.threads[waiter]);
+  next.in_library = trail.in_library || (next.distance == 1 && !client.empty() && !awaits_result({class_name, ""}) &&
+                                         party_of(class_name) == party_of(client.front().class_name));
   next.in_container = trail.in_container || is_container;
   next.in_queue = trail.in_queue || is_queue_class(class_name);
   if (!trail.is_private()) {
@@ -159,7 +164,7 @@ Involvement Touches::involvement(const Trail& trail, const Touch& touch, ThreadI
   const bool has_it_on_top = trail.distance == 0 && touch.frame >= 0 &&
                              touch.frame < static_cast<int>(thread.reading.caller) &&
                              thread.activity() == waiting.activity();
-  if (waits_for_same || has_it_on_top || follows(thread, waiting, trail) || is_outsider(thread, waiting))
+  if (waits_for_same || has_it_on_top || follows(thread, waiting, trail) || is_outsider(thread, waiting, trail))
     return Involvement::None;
 
   const bool is_near_owner = trail.past_shared <= kNearOwner && trail.past_container <= kNearOwner + 1;

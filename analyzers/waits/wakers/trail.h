@@ -19,6 +19,7 @@ struct Trail {
   bool in_container = false;   // It has passed a collection or an array.
   bool in_queue = false;       // One that is worked off in order.
   bool has_payload = false;    // And something else before that, such as a task.
+  bool in_library = false;     // The awaited object is a field of the library through which the thread waits.
   int past_container = 0;      // Steps since the first collection, or since a later queue.
   int past_shared = kPrivate;  // Steps since the first object that many threads or a static field have.
   std::string_view shared_party;

@@ -97,6 +97,7 @@ Threads colleagues(const WakerQuestion& asked) {
 Threads wakers_by_role(const WakerQuestion& asked) {
   const Thread& waiter = asked.waiter;
   const Stack jdk = waiter.jdk_frames();
+  if (waiter.reading.retries) return {};
   if (waiter.reading.is_exiting) return shutdown_hooks(asked);
   if (waiter.reading.awaits_user_interface) {
     return asked.others([](const Thread& t) { return t.reading.loop == Loop::UserInterface; });

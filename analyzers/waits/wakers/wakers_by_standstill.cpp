@@ -86,7 +86,7 @@ Threads odd_ones_out(const WakerQuestion& asked, const Threads& behind, bool is_
 
 Threads wakers_by_standstill(const WakerQuestion& asked) {
   const Thread& waiter = asked.waiter;
-  if (!asked.scene.shows_every_thread() || waiter.reading.is_exiting) return {};
+  if (!asked.scene.shows_every_thread() || waiter.reading.is_exiting || waiter.reading.retries) return {};
   const Stack jdk = waiter.jdk_frames();
   // No task queues for a thread in an executor that starts one for each.
   if (has_class_with(jdk, "ThreadPerTaskExecutor")) return {};
