@@ -8,6 +8,7 @@
 
 #include "parsers/error.h"
 #include "parsers/json_document.h"
+#include "parsers/json_members.h"
 
 namespace dumpsleuth {
 namespace {
@@ -15,84 +16,57 @@ namespace {
 constexpr std::string_view kSampleFormat = "dumpsleuth-process";
 constexpr int kSampleVersion = 1;
 
-// In the order of the enumerations.
-constexpr std::array<std::string_view, 3> names_of(BlockedOn::Kind) { return {"socket", "pipe", "file"}; }
-constexpr std::array<std::string_view, 3> names_of(BlockedOn::Direction) { return {"read", "write", "other"}; }
-constexpr std::array<std::string_view, 3> names_of(BlockedOn::Stream) { return {"none", "stdout", "stderr"}; }
+struct SampleForm {
+  using Tree = nlohmann::ordered_json;
 
-// Each `members` lists a type's keys once, for reading and for writing.
-template <typename T, typename Type>
-concept Is = std::same_as<std::remove_const_t<T>, Type>;
+  static constexpr auto words_for(BlockedOn::Kind) { return std::array{"socket", "pipe", "file"}; }
+  static constexpr auto words_for(BlockedOn::Direction) { return std::array{"read", "write", "other"}; }
+  static constexpr auto words_for(BlockedOn::Stream) { return std::array{"none", "stdout", "stderr"}; }
 
-void members(Is<BlockedOn> auto& blocked, const auto& visit) {
-  visit("kind", blocked.kind);
-  visit("direction", blocked.direction);
-  visit("peer", blocked.peer);
-  visit("receive_queue_bytes", blocked.receive_queue_bytes);
-  visit("send_queue_bytes", blocked.send_queue_bytes);
-  visit("is_full", blocked.is_full);
-  visit("stream", blocked.stream);
-}
+  static Tree written(std::same_as<char> auto letter) { return std::string(1, letter); }
 
-void members(Is<SampledThread> auto& thread, const auto& visit) {
-  visit("native_id", thread.native_id);
-  visit("name", thread.name);
-  visit("state", thread.state);
-  visit("cpu_seconds", thread.cpu_seconds);
-  visit("cpu_percent", thread.cpu_percent);
-  visit("blocked_on", thread.blocked_on);
-}
-
-void members(Is<CollectorCounters> auto& counters, const auto& visit) {
-  visit("name", counters.collector);
-  visit("young_collections", counters.young_collections);
-  visit("young_seconds", counters.young_seconds);
-  visit("full_collections", counters.full_collections);
-  visit("full_seconds", counters.full_seconds);
-  visit("seconds_in_current_collection", counters.seconds_in_current_collection);
-  visit("old_used_bytes", counters.old_used_bytes);
-  visit("old_max_bytes", counters.old_max_bytes);
-  visit("metaspace_used_bytes", counters.metaspace_used_bytes);
-  visit("metaspace_max_bytes", counters.metaspace_max_bytes);
-}
-
-void members(Is<ProcessSample> auto& sample, const auto& visit) {
-  visit("pid", sample.pid);
-  visit("epoch_seconds", sample.epoch_seconds);
-  visit("uptime_seconds", sample.uptime_seconds);
-  visit("dump_file", sample.dump_file);
-  visit("jvm_did_not_answer", sample.jvm_did_not_answer);
-  visit("collector", sample.collector);
-  visit("threads", sample.threads);
-}
-
-template <typename T>
-constexpr bool kIsOptional = false;
-template <typename T>
-constexpr bool kIsOptional<std::optional<T>> = true;
-
-template <typename T>
-nlohmann::ordered_json to_sample_json(const T& value) {
-  if constexpr (kIsOptional<T>) {
-    return value ? to_sample_json(*value) : nullptr;
-  } else if constexpr (std::is_enum_v<T>) {
-    return names_of(value).at(static_cast<std::size_t>(value));
-  } else if constexpr (std::same_as<T, char>) {
-    return std::string(1, value);
-  } else if constexpr (std::is_arithmetic_v<T> || std::same_as<T, std::string>) {
-    return value;
-  } else if constexpr (std::ranges::range<T>) {
-    auto array = nlohmann::ordered_json::array();
-    for (const auto& element : value) array.push_back(to_sample_json(element));
-    return array;
-  } else {
-    auto object = nlohmann::ordered_json::object();
-    members(value, [&](const char* key, const auto& member) {
-      if (auto written = to_sample_json(member); !written.is_null()) object[key] = std::move(written);
-    });
-    return object;
+  static void members(Is<BlockedOn> auto& blocked, const auto& visit) {
+    visit("kind", blocked.kind);
+    visit("direction", blocked.direction);
+    visit("peer", blocked.peer);
+    visit("receive_queue_bytes", blocked.receive_queue_bytes);
+    visit("send_queue_bytes", blocked.send_queue_bytes);
+    visit("is_full", blocked.is_full);
+    visit("stream", blocked.stream);
   }
-}
+
+  static void members(Is<SampledThread> auto& thread, const auto& visit) {
+    visit("native_id", thread.native_id);
+    visit("name", thread.name);
+    visit("state", thread.state);
+    visit("cpu_seconds", thread.cpu_seconds);
+    visit("cpu_percent", thread.cpu_percent);
+    visit("blocked_on", thread.blocked_on);
+  }
+
+  static void members(Is<CollectorCounters> auto& counters, const auto& visit) {
+    visit("name", counters.collector);
+    visit("young_collections", counters.young_collections);
+    visit("young_seconds", counters.young_seconds);
+    visit("full_collections", counters.full_collections);
+    visit("full_seconds", counters.full_seconds);
+    visit("seconds_in_current_collection", counters.seconds_in_current_collection);
+    visit("old_used_bytes", counters.old_used_bytes);
+    visit("old_max_bytes", counters.old_max_bytes);
+    visit("metaspace_used_bytes", counters.metaspace_used_bytes);
+    visit("metaspace_max_bytes", counters.metaspace_max_bytes);
+  }
+
+  static void members(Is<ProcessSample> auto& sample, const auto& visit) {
+    visit("pid", sample.pid);
+    visit("epoch_seconds", sample.epoch_seconds);
+    visit("uptime_seconds", sample.uptime_seconds);
+    visit("dump_file", sample.dump_file);
+    visit("jvm_did_not_answer", sample.jvm_did_not_answer);
+    visit("collector", sample.collector);
+    visit("threads", sample.threads);
+  }
+};
 
 // `path` names the value in an error. A key that is missing or null leaves its member as it is.
 template <typename T>
@@ -103,7 +77,7 @@ void from_sample_json(const nlohmann::json& json, const std::string& path, T& va
   if constexpr (kIsOptional<T>) {
     from_sample_json(json, path, value.emplace());
   } else if constexpr (std::is_enum_v<T>) {
-    const auto names = names_of(value);
+    const auto names = SampleForm::words_for(value);
     const auto name = std::find(names.begin(), names.end(), json.is_string() ? json.get<std::string>() : "");
     expect(name != names.end(), fmt::format("{}, {} or {}", names[0], names[1], names[2]));
     value = static_cast<T>(name - names.begin());
@@ -130,7 +104,7 @@ void from_sample_json(const nlohmann::json& json, const std::string& path, T& va
     }
   } else {
     expect(json.is_object(), "an object");
-    members(value, [&](const char* key, auto& member) {
+    SampleForm::members(value, [&](const char* key, auto& member) {
       const auto found = json.find(key);
       if (found != json.end() && !found->is_null()) from_sample_json(*found, fmt::format("{}/{}", path, key), member);
     });
@@ -158,7 +132,7 @@ ProcessSample read_sample_json(const std::string& file_name, std::string_view te
 
 std::string write_sample_json(const ProcessSample& sample) {
   nlohmann::ordered_json document{{"format", kSampleFormat}, {"version", kSampleVersion}};
-  document.update(to_sample_json(sample));
+  document.update(to_json_tree<SampleForm>(sample));
   return document.dump(1, ' ', true, nlohmann::json::error_handler_t::replace) + "\n";
 }
 
