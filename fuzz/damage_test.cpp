@@ -44,11 +44,12 @@ void check_honest(const Evidence& evidence, Verdict whole) {
 }
 
 TEST_CASE("each saved input runs through its fuzz target") {
-  for (const Target& target : targets()) {
-    const std::filesystem::directory_iterator folder(testing::testdata("fuzz/").append(target.name));
-    for (const std::filesystem::path& path : folder) {
+  for (const std::filesystem::path& folder : std::filesystem::directory_iterator(testing::testdata("fuzz"))) {
+    const auto target = std::ranges::find(targets(), folder.filename().string(), &Target::name);
+    REQUIRE(target != targets().end());
+    for (const std::filesystem::path& path : std::filesystem::directory_iterator(folder)) {
       INFO(path);
-      CHECK_NOTHROW(target.run(saved_input(path).view));
+      CHECK_NOTHROW(target->run(saved_input(path).view));
     }
   }
 }

@@ -9,6 +9,8 @@
 #include "analyzers/analyze.h"
 #include "parsers/error.h"
 #include "parsers/heap_json/heap_json.h"
+#include "parsers/process/perf_data.h"
+#include "parsers/process/sample_json.h"
 #include "src/batch/batch_reports.h"
 #include "src/batch/stored.h"
 #include "src/heap/answers.h"
@@ -132,9 +134,21 @@ void run_stored(std::string_view input) {
   print_batch(std::move(batch), baseline);
 }
 
+void run_packed(std::string_view input) {
+  unless_refused([&] { read_evidence(unpack(files_in(input).front())); });
+}
+
+void run_perf_data(std::string_view input) {
+  const PerfData perf = PerfData::from_memory(input);
+  perf.heap_used_bytes();
+  read_sample_json("sample", write_sample_json({.collector = perf.collector(0)}));
+}
+
 constexpr std::array kTargets{
-    Target{"threads", run_evidence}, Target{"hprof", run_evidence, false}, Target{"heap_json", run_evidence},
-    Target{"mat", run_evidence},     Target{"stored", run_stored},
+    Target{"threads", run_evidence},   Target{"dialects", run_evidence},    Target{"travelled", run_evidence},
+    Target{"html", run_evidence},      Target{"samples", run_evidence},     Target{"hprof", run_evidence, false},
+    Target{"heap_json", run_evidence}, Target{"memory", run_evidence},      Target{"mat", run_evidence},
+    Target{"stored", run_stored},      Target{"packed", run_packed, false}, Target{"perf_data", run_perf_data, false},
 };
 
 }  // namespace
