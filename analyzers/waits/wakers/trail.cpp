@@ -1,9 +1,10 @@
 #include "analyzers/waits/wakers/trail.h"
 
 #include <functional>
-#include <set>
+#include <map>
 
 #include "analyzers/catalogue/catalogue.h"
+#include "analyzers/grouping.h"
 #include "analyzers/java/frames.h"
 #include "analyzers/java/names.h"
 #include "analyzers/scene/application.h"
@@ -68,6 +69,21 @@ bool is_outsider(const Thread& thread, const Thread& waiter, const Trail& trail)
   return thread.reading.awaits_result() && client_frames(thread).empty();
 }
 
+Touch touch_by(const Scene& scene, ThreadIndex thread, const Local& local) {
+  return {thread, local.frame < std::ssize(scene.threads[thread].stack) ? local.frame : -1};
+}
+
+// Otherwise each of 10,000 waiters would weigh all the others, which have the same service in a local.
+void thin_out(const Scene& scene, std::vector<Touch>& touches) {
+  constexpr std::size_t kMostAlike = 64;  // docs/limits.md states it.
+  if (touches.size() <= kMostAlike) return;
+  std::map<std::tuple<const Frame*, int, Disposition>, std::size_t> counts;
+  touches = filtered(touches, [&](const Touch& touch) {
+    const Thread& thread = scene.threads[touch.thread];
+    return ++counts[{thread.stack.data(), touch.frame, thread.disposition}] <= kMostAlike;
+  });
+}
+
 }  // namespace
 
 bool does_input(const Thread& thread) {
@@ -79,15 +95,20 @@ Touches::Touches(const Scene& scene) : scene_(scene) {
   for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
     const Thread& thread = scene.threads[index];
     if (thread.roots == nullptr) continue;
-    for (const Local& local : thread.roots->locals) {
-      touches_[local.object].push_back({index, local.frame < std::ssize(thread.stack) ? local.frame : -1});
-    }
+    for (const Local& local : thread.roots->locals) touches_[local.object].push_back(touch_by(scene, index, local));
   }
+  for (auto& [object, touches] : touches_) thin_out(scene, touches);
 }
 
-std::span<const Touch> Touches::of(ObjectId object) const {
+std::vector<Touch> Touches::of(ObjectId object, ThreadIndex waiter) const {
   const auto found = touches_.find(object);
-  return found != touches_.end() ? std::span<const Touch>(found->second) : std::span<const Touch>();
+  if (found == touches_.end()) return {};
+  std::vector<Touch> touches = filtered(found->second, [&](const Touch& touch) { return touch.thread != waiter; });
+  if (scene_.threads[waiter].roots == nullptr) return touches;
+  for (const Local& local : scene_.threads[waiter].roots->locals) {
+    if (local.object == object) touches.push_back(touch_by(scene_, waiter, local));
+  }
+  return touches;
 }
 
 Trail Touches::extend(const Trail& trail, const Reference& via, ThreadIndex waiter, bool is_static_value) const {
@@ -112,10 +133,13 @@ Trail Touches::extend(const Trail& trail, const Reference& via, ThreadIndex wait
   }
   // A collection is as shared as its owner is.
   if (is_container && !is_static_value && is_jdk_class(class_name)) return next;
-  std::set<ThreadIndex> threads;
-  for (const Touch& touch : of(via.from)) threads.insert(touch.thread);
+  std::vector<ThreadIndex> threads;  // A thread's locals are listed together.
+  for (const Touch& touch : of(via.from, waiter)) {
+    if (threads.empty() || threads.back() != touch.thread) threads.push_back(touch.thread);
+  }
   constexpr std::size_t kManyThreads = 3;
-  if (is_static_value || threads.size() >= kManyThreads || (next.in_container && threads.contains(waiter))) {
+  if (is_static_value || threads.size() >= kManyThreads ||
+      (next.in_container && std::ranges::count(threads, waiter) > 0)) {
     next.past_shared = 0;
     next.shared_party = party_of(class_name);
   }

@@ -46,7 +46,8 @@ class Touches {
  public:
   explicit Touches(const Scene& scene);
 
-  std::span<const Touch> of(ObjectId object) const;
+  // All of the waiter's. Of very many threads that have the object at one place, some stand for the rest.
+  std::vector<Touch> of(ObjectId object, ThreadIndex waiter) const;
   // The next step back. `is_static_value` says that a static field has `via.from`.
   Trail extend(const Trail& trail, const Reference& via, ThreadIndex waiter, bool is_static_value) const;
   Involvement involvement(const Trail& trail, const Touch& touch, ThreadIndex waiter) const;

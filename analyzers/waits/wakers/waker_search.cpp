@@ -1,6 +1,5 @@
 #include "analyzers/waits/wakers/waker_search.h"
 
-#include <functional>
 #include <unordered_set>
 
 #include "analyzers/grouping.h"
@@ -130,8 +129,8 @@ class WakerSearch {
     Involvement involvement = Involvement::None;
     int trail = 0;
     ThreadIndex thread = 0;
-    std::optional<std::size_t> executor;
-    bool is_at_foot = false;  // The thread has the object in the frame where it starts.
+    int frame = -1;  // That has the object.
+    std::optional<std::uint32_t> executor;
   };
 
   void follow(int from, const Reference& reference) {
@@ -162,16 +161,14 @@ class WakerSearch {
       note({ground_.touches.involvement_of_thread(trail, *thread, waiter_), index, *thread});
       return;
     }
-    for (const Touch& touch : ground_.touches.of(trail.object)) {
-      const Stack stack = ground_.scene.threads[touch.thread].stack;
-      const bool is_at_foot = touch.frame >= 0 && &stack[touch.frame] == foot_of(stack);
-      note({ground_.touches.involvement(trail, touch, waiter_), index, touch.thread, std::nullopt, is_at_foot});
+    for (const Touch& touch : ground_.touches.of(trail.object, waiter_)) {
+      note({ground_.touches.involvement(trail, touch, waiter_), index, touch.thread, touch.frame});
     }
     if (trail.distance > 0 && is_timer(object) && note_timer(trail, object)) return;
     const std::optional<std::size_t> executor = ground_.queued.executor_of(trail.object);
     if (executor && !ground_.executors[*executor].is_scheduler) {
       // A queued request reaches much through a shared service, and produces none of it.
-      note({trail.is_private() ? Involvement::Producer : Involvement::Bystander, index, 0, executor});
+      note({trail.is_private() ? Involvement::Producer : Involvement::Bystander, index, 0, -1, executor});
       if (trail.distance > 0) return;
     }
     const bool is_closed = object.is_a("java.lang.ClassLoader") || object.is_a("java.lang.Thread");
@@ -186,7 +183,7 @@ class WakerSearch {
     const auto is_held_up = [](const Thread& thread) { return !thread.is_idle() && !thread.gets_on(); };
     if (executor && trail.is_private() && !repeats &&
         ground_.scene.all(ground_.executors[*executor].workers, is_held_up)) {
-      note({Involvement::Producer, static_cast<int>(trails_.size()) - 1, 0, executor});
+      note({Involvement::Producer, static_cast<int>(trails_.size()) - 1, 0, -1, executor});
     } else if (trail.is_private() && !repeats && !trail.in_container && trail.distance <= kTimerDistance) {
       wakers_.has_timer = true;
     } else {
@@ -198,7 +195,7 @@ class WakerSearch {
 
   void note(const Find& find) {
     if (find.involvement == Involvement::None) return;
-    finds_.push_back(find);
+    if (find.involvement != Involvement::Bystander || finds_.empty()) finds_.push_back(find);
     if (find.involvement >= Involvement::Server && !nearest_) nearest_ = trails_[find.trail].distance;
   }
 
@@ -220,7 +217,10 @@ class WakerSearch {
     const auto is_own = [&](const Find& find) { return find.thread == waiter_; };
     if (std::ranges::none_of(finds, is_own)) finds = finds_that(Involvement::Server, 0);
     // The object's own thread serves it. Others only call it.
-    const std::vector<Find> at_foot = filtered(finds, std::mem_fn(&Find::is_at_foot));
+    const std::vector<Find> at_foot = filtered(finds, [&](const Find& find) {
+      const Stack stack = ground_.scene.threads[find.thread].stack;
+      return find.frame >= 0 && &stack[find.frame] == foot_of(stack);
+    });
     return std::ranges::any_of(at_foot, is_own) ? at_foot : finds;
   }
 
@@ -249,7 +249,7 @@ class WakerSearch {
   std::vector<Trail> trails_;  // Nearest first.
   std::unordered_set<ObjectId> seen_;
   std::vector<int> frontier_;
-  std::vector<Find> finds_;
+  std::vector<Find> finds_;  // Of bystanders, only that there are some.
   std::optional<int> nearest_;
   Wakers wakers_;
 };

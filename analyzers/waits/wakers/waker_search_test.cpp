@@ -64,6 +64,12 @@ TEST_CASE("a callback that waits for what its own dispatcher keeps waits for its
   CHECK_FALSE(is_error(StagedJvm(callback).heap(kPendingReply + "pending first=null; static shop.Prices LAST=reply")));
 }
 
+TEST_CASE("the odd one is found among hundreds of threads that have the same object") {
+  const Cast crowd = many(250, Actor("web", kEntersMonitor, "shop.Web.get(connection)", kInRequest).on("prices"));
+  const Actor callback = asker("dispatch", "org.wire.Connection.run(connection) java.lang.Thread.run").holds("prices");
+  CHECK(outcome(StagedJvm(crowd + callback).heap(kPendingReply)) == "deadlock error [dispatch]");
+}
+
 TEST_CASE("a wait that an idle I/O loop serves is for its peer") {
   const Actor loop("io", kSelects, "org.wire.Connection.run(connection)");
   const StagedJvm jvm =
