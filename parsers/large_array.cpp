@@ -59,6 +59,8 @@ std::shared_ptr<void> allocate_file_pages(std::size_t bytes) {
   return {pages, [bytes](void* start) { ::munmap(start, bytes); }};
 }
 
+void discard_pages(void* start, std::size_t bytes) { ::madvise(start, bytes, MADV_DONTNEED); }
+
 std::shared_ptr<void> allocate_pages(std::size_t bytes) {
   if (bytes == 0) return nullptr;
   void* pages = fits_in_memory(bytes)

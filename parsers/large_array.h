@@ -13,6 +13,8 @@ namespace dumpsleuth {
 std::shared_ptr<void> allocate_pages(std::size_t bytes);
 // Zeroed pages of a temporary file, which the system can move to disk. Throws InputError.
 std::shared_ptr<void> allocate_file_pages(std::size_t bytes);
+// Tells the system that some whole pages will not be read again.
+void discard_pages(void* start, std::size_t bytes);
 
 // A zero-filled array with an entry per object of a heap. Unlike a vector it costs few page faults and TLB misses,
 // takes no memory where it is not touched, and gives all of it back when it goes.
@@ -39,6 +41,9 @@ class LargeArray {
   T* end() { return begin() + size(); }
   const T* begin() const { return items_.data(); }
   const T* end() const { return begin() + size(); }
+
+  // Frees items that will not be read again. `first` must be at the start of a page.
+  void discard(std::size_t first, std::size_t last) { discard_pages(begin() + first, (last - first) * sizeof(T)); }
 
  private:
   std::shared_ptr<void> pages_;

@@ -30,12 +30,49 @@ struct SpanningTree {
   Vertex vertex_count = 0;
 };
 
+// Each vertex's parent in about a byte, for as long as the graph's edges take memory too.
+class PackedParents {
+ public:
+  explicit PackedParents(std::size_t most) : steps_(most) {}
+
+  // Vertices come in order.
+  void set(Vertex vertex, Vertex parent) {
+    if (vertex - parent < kFar) {
+      steps_[vertex] = vertex - parent;
+    } else if (std::exchange(last_far_, parent) == parent) {
+      steps_[vertex] = kSameFar;
+    } else {
+      steps_[vertex] = kFar;
+      far_.push_back(parent);
+    }
+  }
+
+  LargeArray<Vertex> unpack(Vertex count) && {
+    LargeArray<Vertex> parents(count);
+    Vertex far = 0;
+    for (Vertex vertex = 0, taken = 0; vertex < count; ++vertex) {
+      if (steps_[vertex] == kFar) far = far_.take(taken++);
+      parents[vertex] = steps_[vertex] < kFar ? vertex - steps_[vertex] : far;
+    }
+    return parents;
+  }
+
+ private:
+  static constexpr std::uint8_t kFar = 254;
+  static constexpr std::uint8_t kSameFar = 255;  // As for the elements of an array.
+
+  LargeArray<std::uint8_t> steps_;
+  LargeList<Vertex> far_;
+  Vertex last_far_ = 0;
+};
+
 // A node's entry in `first_edge` becomes its vertex as soon as it is seen, which saves an array.
 class DepthFirstSearch {
  public:
   explicit DepthFirstSearch(Graph graph)
       : graph_(std::move(graph)),
-        tree_{.parents = LargeArray<Vertex>(graph_.node_count()), .is_junction = Flags(graph_.node_count())},
+        tree_{.is_junction = Flags(graph_.node_count())},
+        parents_(graph_.node_count()),
         is_seen_(graph_.node_count()) {}
 
   SpanningTree run() && {
@@ -48,13 +85,13 @@ class DepthFirstSearch {
       if (edge.is_last != 0) stack_.pop_back();
       if (!is_seen_[edge.to]) {
         enter(edge.to, from);
-      } else if (const Vertex to = graph_.first_edge[edge.to]; to > from && tree_.parents[to] != from) {
+      } else if (const Vertex to = graph_.first_edge[edge.to]; to > from) {
         add_other(from, to);
       }
     }
-    for (Node node = 0; node < graph_.node_count(); ++node) {
-      if (!is_seen_[node]) graph_.first_edge[node] = 0;
-    }
+    graph_.edges = {};
+    tree_.parents = std::move(parents_).unpack(tree_.vertex_count);
+    is_seen_.for_each_unset(graph_.node_count(), [&](Node node) { graph_.first_edge[node] = 0; });
     tree_.vertices = std::move(graph_.first_edge);
     return std::move(tree_);
   }
@@ -67,7 +104,7 @@ class DepthFirstSearch {
 
   void enter(Node node, Vertex parent) {
     const Vertex vertex = tree_.vertex_count++;
-    tree_.parents[vertex] = parent;
+    parents_.set(vertex, parent);
     is_seen_.set(node);
     Graph::Cursor first_new = Graph::kNoEdge;
     for (auto at = std::exchange(graph_.first_edge[node], vertex); at != Graph::kNoEdge; at = graph_.edge_after(at)) {
@@ -83,12 +120,15 @@ class DepthFirstSearch {
   }
 
   void add_other(Vertex from, Vertex to) {
+    // An array may be filled with one object.
+    if (!tree_.others.empty() && tree_.others.back().from == from && tree_.others.back().to == to) return;
     tree_.others.push_back({from, to});
     tree_.is_junction.set(to);
   }
 
   Graph graph_;
   SpanningTree tree_;
+  PackedParents parents_;
   Flags is_seen_;
   LargeList<Pending> stack_;
 };
@@ -210,49 +250,35 @@ class DominatorSearch {
   LargeList<Junction> path_;
 };
 
-// The sizes of subtrees in about a byte each, so that they can be made while three full arrays are still needed.
-class PackedSizes {
- public:
-  explicit PackedSizes(std::size_t count) : small_(count) {}
-
-  void set(DominatorTree::Place place, std::uint32_t size) {
-    small_[place] = size;
-    if (size > UINT8_MAX) large_.push_back({place, size});
-  }
-
-  LargeArray<std::uint32_t> unpack() const {
-    LargeArray<std::uint32_t> sizes(small_.size());
-    std::copy(small_.begin(), small_.end(), sizes.begin());
-    for (std::size_t at = 0; at < large_.size(); ++at) sizes[large_[at].place] = large_[at].size;
-    return sizes;
-  }
-
- private:
-  struct Large {
-    DominatorTree::Place place;
-    std::uint32_t size;
-  };
-  LargeArray<std::uint8_t> small_;
-  LargeList<Large> large_;
-};
-
-// Turns each vertex's dominator into its place. A dominator's number is lower than those it dominates, so plain loops
-// do for a traversal.
-PackedSizes lay_out(LargeArray<Vertex>& dominators, Vertex count) {
+// Turns each vertex's dominator into its place, and gives the end of what each dominates. A dominator's number is lower
+// than those it dominates, so plain loops do for a traversal.
+LargeArray<DominatorTree::Place> lay_out(LargeArray<Vertex>& dominators, Vertex count) {
   LargeArray<std::uint32_t> below(count);  // The number of vertices below each, then the next free place below it.
   for (Vertex vertex = count - 1; vertex > 0; --vertex) below[dominators[vertex]] += below[vertex] + 1;
 
-  PackedSizes sizes(count);
-  sizes.set(0, count);
   below[0] = 1;
   for (Vertex vertex = 1; vertex < count; ++vertex) {
     const std::uint32_t size = below[vertex] + 1;
     std::uint32_t& next_free = below[dominators[vertex]];
     const DominatorTree::Place place = std::exchange(next_free, next_free + size);
-    sizes.set(place, size);
     below[vertex] = place + 1;
     dominators[vertex] = place;
   }
+  return below;
+}
+
+// Gives back its arguments' memory as it goes, so that four full arrays are never needed at once.
+LargeArray<std::uint32_t> sizes_by_place(LargeArray<DominatorTree::Place> places,
+                                         LargeArray<DominatorTree::Place> ends) {
+  constexpr std::size_t kPiece = 1 << 19;
+  LargeArray<std::uint32_t> sizes(places.size());
+  parallel_for(places.size() / kPiece + 1, [&](std::size_t piece, std::size_t) {
+    const std::size_t end = std::min(places.size(), (piece + 1) * kPiece);
+    for (std::size_t vertex = piece * kPiece; vertex < end; ++vertex)
+      sizes[places[vertex]] = ends[vertex] - places[vertex];
+    places.discard(piece * kPiece, end);
+    ends.discard(piece * kPiece, end);
+  });
   return sizes;
 }
 
@@ -261,12 +287,11 @@ PackedSizes lay_out(LargeArray<Vertex>& dominators, Vertex count) {
 DominatorTree find_dominators(Graph graph) {
   SpanningTree tree = DepthFirstSearch(std::move(graph)).run();
   DominatorSearch(tree).run();
-  const PackedSizes sizes = lay_out(tree.parents, tree.vertex_count);
+  LargeArray<DominatorTree::Place> ends = lay_out(tree.parents, tree.vertex_count);
   parallel_ranges(tree.vertices.size(), [&](std::size_t begin, std::size_t end) {
     for (std::size_t node = begin; node < end; ++node) tree.vertices[node] = tree.parents[tree.vertices[node]];
   });
-  tree.parents = {};
-  return {.places = std::move(tree.vertices), .sizes = sizes.unpack()};
+  return {.places = std::move(tree.vertices), .sizes = sizes_by_place(std::move(tree.parents), std::move(ends))};
 }
 
 }  // namespace dumpsleuth

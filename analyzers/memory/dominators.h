@@ -11,10 +11,9 @@ namespace dumpsleuth {
 struct DominatorTree {
   using Place = std::uint32_t;
 
-  bool is_reachable(Node node) const { return node == Graph::kRoot || places[node] != 0; }
   Place end_of(Place place) const { return place + sizes[place]; }
 
-  LargeArray<Place> places;         // By node.
+  LargeArray<Place> places;         // By node; 0 also for one that is not reachable.
   LargeArray<std::uint32_t> sizes;  // By place.
 };
 

@@ -32,6 +32,8 @@ struct Graph {
     constexpr std::size_t kAhead = 16;
     if (at >= kListed && at - kListed + kAhead < edges.size()) {
       __builtin_prefetch(&first_edge[edges[at - kListed + kAhead].to]);
+      const Cursor sooner = first_edge[edges[at - kListed + kAhead / 2].to];
+      if (sooner >= kListed) __builtin_prefetch(&edges[sooner - kListed]);
     }
   }
 

@@ -79,6 +79,15 @@ class Flags {
       for (std::uint64_t bits = words_[word]; bits != 0; bits &= bits - 1) visit(word * 64 + std::countr_zero(bits));
     }
   }
+  // The same for the others below `size`.
+  template <typename Visit>
+  void for_each_unset(std::size_t size, Visit visit) const {
+    for (std::size_t word = 0; word < words_.size(); ++word) {
+      for (std::uint64_t bits = ~words_[word]; bits != 0; bits &= bits - 1) {
+        if (const std::size_t index = word * 64 + std::countr_zero(bits); index < size) visit(index);
+      }
+    }
+  }
 
  private:
   LargeArray<std::uint64_t> words_;

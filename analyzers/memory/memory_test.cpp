@@ -17,7 +17,7 @@ using testing::ToyHeap;
 using Successors = std::vector<std::vector<Node>>;
 
 Graph graph_of(const Successors& successors) {
-  Graph graph{LargeArray<std::uint32_t>(successors.size()), LargeArray<Graph::Edge>(1'000)};
+  Graph graph{LargeArray<std::uint32_t>(successors.size()), LargeArray<Graph::Edge>(3'000)};
   std::uint32_t next = 1;
   for (Node from = 0; from < successors.size(); ++from) {
     if (successors[from].size() == 1) graph.first_edge[from] = successors[from].front();
@@ -45,7 +45,7 @@ bool agrees_with_definition(const Successors& successors) {
   const DominatorTree tree = find_dominators(graph_of(successors));
   const std::vector<bool> reachable = reachable_without(successors, successors.size());
   for (Node a = 0; a < successors.size(); ++a) {
-    if (tree.is_reachable(a) != reachable[a]) return false;
+    if ((a == Graph::kRoot || tree.places[a] != 0) != reachable[a]) return false;
     if (!reachable[a]) continue;
     const std::vector<bool> still = reachable_without(successors, a);
     for (Node b = 0; b < successors.size(); ++b) {
@@ -87,7 +87,8 @@ std::string inspected_texts(const Heap& heap, ObjectId object, bool show_secrets
 TEST_CASE("memory: dominators agree with their definition") {
   std::mt19937 random(6);
   for (int round = 0; round < 3'000; ++round) {
-    Successors successors(1 + random() % 24);
+    // In the few large ones, some parents are far from their children.
+    Successors successors(round % 500 == 0 ? 700 : 1 + random() % 24);
     const std::size_t count = successors.size();
     for (std::size_t edges = random() % (3 * count); edges > 0; --edges) {
       const std::size_t from = random() % count;

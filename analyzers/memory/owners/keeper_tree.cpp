@@ -33,9 +33,7 @@ class KeeperTree::Search {
       add(weak_edges_[at].to, weak_edges_[at].from);
       if (at + 1 == weak_edges_.size()) drain();
     }
-    for (Node at = 0; at < graph_.node_count(); ++at) {
-      if (!is_seen_[at]) graph_.first_edge[at] = 0;
-    }
+    is_seen_.for_each_unset(graph_.node_count(), [&](Node at) { graph_.first_edge[at] = 0; });
     links_.ranks = std::move(graph_.first_edge);
     return std::move(links_);
   }
