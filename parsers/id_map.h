@@ -30,6 +30,9 @@ class IdMap {
     return slot.id != 0 ? &slot.value : nullptr;
   }
 
+  // For an id that will be looked up soon.
+  void prefetch(std::uint64_t id) const { __builtin_prefetch(&slots_[scatter(id) >> shift_]); }
+
   T value_or(std::uint64_t id, T otherwise) const {
     const T* found = find(id);
     return found != nullptr ? *found : otherwise;

@@ -54,11 +54,11 @@ Thread from_dump(const ThreadDump& dump, const DumpedThread& dumped) {
 // jstack lists no virtual threads, so they come from the latest dump that does.
 std::vector<Thread> read_dumped_threads(const ThreadDump& main, std::span<const ThreadDump* const> series) {
   std::vector<Thread> threads;
-  threads.reserve(main.threads.size());
+  threads.reserve(main.threads.size() + main.threads.size() / 8);  // A heap may add some.
   std::unordered_map<std::int64_t, std::size_t> virtual_by_id;
   const auto add = [&](const ThreadDump& dump, const DumpedThread& dumped) {
     if (dumped.is_virtual && dumped.id) {
-      const auto [entry, is_new] = virtual_by_id.emplace(*dumped.id, threads.size());
+      const auto [entry, is_new] = virtual_by_id.try_emplace(*dumped.id, threads.size());
       if (!is_new) {
         if (threads[entry->second].name.empty()) threads[entry->second].name = without_personal_data(dumped.name);
         return;
@@ -102,7 +102,7 @@ void merge_into(Thread& thread, const Thread& dumped) {
 }
 
 // The heap's threads with their entries in the dump, in the dump's order.
-std::vector<Thread> merge(const Scene& scene, std::vector<Thread> dumped_threads) {
+std::vector<Thread> merge(const Scene& scene, std::vector<Thread> threads) {
   std::vector<Thread> in_heap = read_heap_threads(scene);
   std::vector<std::optional<std::size_t>> partners;
   {
@@ -112,8 +112,8 @@ std::vector<Thread> merge(const Scene& scene, std::vector<Thread> dumped_threads
       finder.add({thread.id, static_cast<std::uint64_t>(thread.object["eetop"].integer().value_or(0)), thread.name},
                  index);
     }
-    partners.reserve(dumped_threads.size());
-    for (const Thread& thread : dumped_threads) {
+    partners.reserve(threads.size());
+    for (const Thread& thread : threads) {
       partners.push_back(finder.find({thread.id, thread.dumped->vm_address, thread.name}));
       if (!partners.back()) partners.back() = finder.find({thread.id, 0, thread_name_stem(thread.name)});
     }
@@ -124,16 +124,17 @@ std::vector<Thread> merge(const Scene& scene, std::vector<Thread> dumped_threads
   }
 
   const bool lists_all = scene.heap_is_whole();
-  std::vector<Thread> threads;
-  threads.reserve(std::max(in_heap.size(), dumped_threads.size()));
-  for (std::size_t index = 0; index < dumped_threads.size(); ++index) {
+  std::size_t kept = 0;
+  for (std::size_t index = 0; index < threads.size(); ++index) {
+    Thread dumped = std::move(threads[index]);
     if (partners[index] && claims[*partners[index]] == 1) {
-      merge_into(threads.emplace_back(std::move(in_heap[*partners[index]])), dumped_threads[index]);
-    } else if (!lists_all || dumped_threads[index].stack.empty()) {
+      merge_into(threads[kept++] = std::move(in_heap[*partners[index]]), dumped);
+    } else if (!lists_all || dumped.stack.empty()) {
       // Otherwise it had ended, or not begun, when the heap was written.
-      threads.push_back(std::move(dumped_threads[index]));
+      threads[kept++] = std::move(dumped);
     }
   }
+  threads.resize(kept);
   for (std::size_t index = 0; index < in_heap.size(); ++index) {
     // Without an id it may be one of the dump's threads, and must not count twice.
     const bool is_another = scene.dump == nullptr || (claims[index] == 0 && in_heap[index].id);

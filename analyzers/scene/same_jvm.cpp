@@ -126,6 +126,7 @@ JvmIdentity identity_of(const Heap& heap) {
   JvmIdentity identity;
   for (const HeapThread& roots : heap.threads()) {
     const JavaObject thread(heap, roots.object);
+    if (thread.class_name() == "java.lang.VirtualThread") continue;
     identity.threads.push_back({hash_of_name(thread["name"].text(TextKind::ThreadName).value_or("")),
                                 thread["tid"].integer(),
                                 static_cast<std::uint64_t>(thread["eetop"].integer().value_or(0))});

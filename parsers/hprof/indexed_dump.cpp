@@ -59,7 +59,9 @@ IndexedDump::IndexedDump(InputFile input, const Progress& progress)
       index(dump),
       scan(scan_heap(outline, classes, index, progress)),
       roots(scan.chunks, outline, with_definitions(classes, dump, scan, names), names),
-      losses(list_losses(*this)) {}
+      losses(list_losses(*this)) {
+  outline.frames = {};  // Virtual threads have millions, and all stacks have been read.
+}
 
 std::optional<Record> IndexedDump::find(ObjectId id) const {
   return classes.with_id(id) != nullptr ? Record{.tag = Tag::Class, .id = id} : index.find(id);

@@ -53,15 +53,28 @@ void RootTable::for_each_root(Visit visit) const {
 
 RootTable::RootTable(std::span<const Chunk> chunks, const Outline& outline, const ClassTable& classes, Names& names)
     : dump_(outline.dump), chunks_(chunks) {
+  StackReading reading;
   for_each_root([&](const Record& root) {
     if (root.tag != Tag::ThreadObject) return;
     Cursor in = root.read_body();
     thread_by_key_.add(read_thread_key(in), threads_.size());
-    threads_.push_back({.object = root.id, .stack = read_stack(in.u4(), outline, classes, names)});
+    threads_.push_back({.object = root.id, .stack = read_stack(in.u4(), outline, classes, names, reading)});
   });
+  // A thread's locals mostly follow each other, so its list is allocated once.
+  std::vector<Local> run;
+  std::size_t thread = 0;
+  const auto end_run = [&] {
+    if (!run.empty()) threads_[thread].locals.insert(threads_[thread].locals.end(), run.begin(), run.end());
+    run.clear();
+  };
   for_each_root([&](const Record& root) {
-    if (const auto local = as_local(root)) threads_[local->first].locals.push_back(local->second);
+    const auto local = as_local(root);
+    if (!local) return;
+    if (local->first != thread) end_run();
+    thread = local->first;
+    run.push_back(local->second);
   });
+  end_run();
 }
 
 std::optional<std::pair<std::size_t, Local>> RootTable::as_local(const Record& root) const {
@@ -86,10 +99,12 @@ std::vector<GcRoot> RootTable::roots() const {
   return found;
 }
 
-Stack RootTable::read_stack(std::uint32_t serial, const Outline& outline, const ClassTable& classes, Names& names) {
-  if (const Stack* known = stack_by_serial_.find(serial)) return *known;
+Stack RootTable::read_stack(std::uint32_t serial, const Outline& outline, const ClassTable& classes, Names& names,
+                            StackReading& reading) {
+  if (const Stack* known = reading.by_serial.find(serial)) return *known;
   const std::size_t frame_bytes = 3 * outline.dump.id_size + 8;
-  std::string records;
+  std::string& records = reading.records;
+  records.clear();
   Cursor trace = outline.trace(serial);
   for (std::uint32_t depth = trace.skip(4).u4(); depth > 0; --depth) {
     const std::string_view frame = outline.frame(trace.id()).bytes(frame_bytes);
@@ -99,13 +114,13 @@ Stack RootTable::read_stack(std::uint32_t serial, const Outline& outline, const 
     }
     records += frame;
   }
-  const auto [entry, is_new] = stacks_.try_emplace(std::move(records));
+  const auto [entry, is_new] = stacks_.try_emplace(records);
   if (is_new) {
     for (Cursor in = outline.dump.read(entry->first); in.left() > 0;) {
       entry->second.push_back(read_frame(in, classes, names));
     }
   }
-  stack_by_serial_.add(serial, entry->second);
+  reading.by_serial.add(serial, entry->second);
   return entry->second;
 }
 

@@ -19,7 +19,13 @@ class RootTable {
   std::span<const HeapThread> threads() const { return threads_; }
 
  private:
-  Stack read_stack(std::uint32_t serial, const Outline& outline, const ClassTable& classes, Names& names);
+  struct StackReading {
+    IdMap<Stack> by_serial;
+    std::string records;
+  };
+
+  Stack read_stack(std::uint32_t serial, const Outline& outline, const ClassTable& classes, Names& names,
+                   StackReading& reading);
   template <typename Visit>
   void for_each_root(Visit visit) const;
   // The index of the thread whose local the root is, and the local. Nothing for other roots.
@@ -29,7 +35,6 @@ class RootTable {
   std::span<const Chunk> chunks_;
   IdMap<std::size_t> thread_by_key_;
   std::vector<HeapThread> threads_;
-  IdMap<Stack> stack_by_serial_;
   // HotSpot numbers each thread's frames anew, so equal stacks are told by the content of their frames' records.
   std::unordered_map<std::string, std::vector<Frame>> stacks_;
 };

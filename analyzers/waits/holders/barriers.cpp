@@ -39,7 +39,7 @@ const Reference* Barriers::static_reference_to(ObjectId id) const {
 bool Barriers::has_closed_class(ObjectId id) const {
   const HeapClass* type = heap_.class_of(id);
   if (type == nullptr) return false;
-  const auto [entry, is_new] = closed_classes_.emplace(type, false);
+  const auto [entry, is_new] = closed_classes_.try_emplace(type, false);
   if (is_new) {
     entry->second = std::any_of(kClosedClasses.begin(), kClosedClasses.end(),
                                 [&](std::string_view name) { return ancestor_named(type, name) != nullptr; });

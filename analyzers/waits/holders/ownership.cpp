@@ -231,7 +231,9 @@ Ownership find_owners(const Scene& scene, std::span<const Pool> pools, std::span
     const auto has_untraced = [&](const std::vector<Custody>& loans) {
       return std::ranges::any_of(loans, is_untraced);
     };
-    if (!ownership.reach->is_cut_short() || std::ranges::none_of(ownership.by_pool, has_untraced)) return ownership;
+    const bool is_settled = !ownership.reach->is_cut_short() || std::ranges::none_of(ownership.by_pool, has_untraced);
+    if (scene.heap == scene.sieve) ownership.reach.reset();
+    if (is_settled) return ownership;
   }
   // A budget may weaken a verdict, but must not turn a deadlock into a leak.
   for (std::vector<Custody>& custodies : ownership.by_pool) {

@@ -13,7 +13,7 @@ namespace dumpsleuth {
 // So holders are found by who can reach a loan.
 struct Ownership {
   std::vector<std::vector<Custody>> by_pool;  // In the order of each pool's loans.
-  // Null when nothing is on loan.
+  // Null when nothing is on loan. The search is large, and is kept only for a summary that is being made.
   std::unique_ptr<Barriers> barriers;
   std::unique_ptr<Reach> reach;
 };

@@ -107,6 +107,7 @@ void Reach::enter_frames(ThreadIndex thread, std::uint32_t level) {
   if (owner.roots != nullptr && uses_frames) {
     // Outermost first, so that the frame which is cited is the one that borrowed.
     std::vector<Local> locals = owner.roots->locals;
+    for (const Local& local : locals) visit_by_id_.prefetch(local.object);
     std::stable_sort(locals.begin(), locals.end(), [](const Local& a, const Local& b) { return a.frame > b.frame; });
     const int first_own = first_own_frame(owner);
     for (const Local& local : locals) {
@@ -114,12 +115,17 @@ void Reach::enter_frames(ThreadIndex thread, std::uint32_t level) {
     }
   }
   // A subclass of Thread may keep a connection in a field, and Netty's and Dubbo's keep thread-locals there.
-  std::vector<Reference> fields;
-  scene_.sieve->references(owner.object.id(), kLeastBudget, fields);
-  for (const Reference& field : fields) {
+  read_references(owner.object.id(), kLeastBudget);
+  for (const Reference& field : references_) {
     const bool is_task = field.field == "target" || field.field == "holder" || field.field == "cont";
     if (field.field != "parkBlocker" && (uses_frames || !is_task)) arrive({thread, level, field});
   }
+}
+
+void Reach::read_references(ObjectId id, std::size_t most) {
+  references_.clear();
+  scene_.sieve->references(id, most, references_);
+  for (const Reference& reference : references_) visit_by_id_.prefetch(reference.to);
 }
 
 void Reach::arrive(const Arrival& arrival) {
@@ -165,10 +171,9 @@ void Reach::expand(const Visit& visit) {
   is_cut_short_ = is_cut_short_ || budget == 0;
   if (budget == 0) return;
 
-  references_.clear();
   // One huge array must not use up what its neighbours need.
   const std::size_t most = std::min(budget, budget / 2 + 64);
-  scene_.sieve->references(id, most, references_);
+  read_references(id, most);
   is_cut_short_ = is_cut_short_ || references_.size() >= most;
   budget -= std::min(budget, references_.size());
   for (const Reference& reference : references_) {

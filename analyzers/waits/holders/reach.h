@@ -54,6 +54,7 @@ class Reach {
     std::vector<Arrival> arrivals;
   };
 
+  void read_references(ObjectId id, std::size_t most);  // Into `references_`.
   void arrive(const Arrival& arrival);
   Visit& add_visit(const Arrival& arrival);
   void expand(const Visit& visit);
