@@ -14,9 +14,12 @@ from harness.jvm import Json, Jvm, running
 from harness.scenario import Scenario
 from harness.tools import CACHE, filling, say
 from scenarios import all_scenarios
+from scenarios.jdk import office
 from scenarios.jedis import V2, V7, YES, shop
+from scenarios.memory import DUMP_WHEN_FULL
 
 PRODUCTS_PER_GB = 2_650_000  # at eight objects each, 21 million objects
+LETTERS = 2_700_000  # 24 million objects
 FOUR_HUNDRED_THREADS = {"shards": "5", "capacity": "20", "queued": "60"}
 LOG_DUMPS = 80
 BATCH_DUMPS = 1000
@@ -115,6 +118,23 @@ def platform_threads(count: int) -> Incident:
     """Ten threads to a pool."""
     settings = {"shards": str(count // 10), "capacity": "2", "queued": "8"}
     return _incident(f"platform-{count}", shop("many", "PoolCycle", V7, settings, jvm_options=["-Xmx2g", "-Xss256k"]))
+
+
+def self_asking_loop(letters: int, callers: int) -> Incident:
+    settings = {"letters": str(letters), "callers": str(callers)}
+    scenario = office("loop", "SelfAskingLoop", settings, jdk=21, live_heap=True, jvm_options=["-Xmx2g", "-Xss256k"])
+    return _incident(f"loop-{letters}-{callers}", scenario)
+
+
+def out_of_memory() -> Incident:
+    """30 million objects, which the JVM dumped at the error."""
+    options = [*DUMP_WHEN_FULL, "-Xmx780m"]
+    return _incident("out-of-memory", office("full", "Hoard", {"shape": "archive"}, jdk=21, jvm_options=options))
+
+
+def hoard(shape: str, count: int) -> Incident:
+    settings = {"shape": shape, "count": str(count)}
+    return _incident(f"{shape}-{count}", office(shape, "Hoard", settings, jvm_options=["-Xmx3g"]))
 
 
 def reference_scenario() -> Scenario:

@@ -13,10 +13,9 @@ from harness.truth import dishonesty
 from inputs import Incident
 from measure import Measurement
 from peers import HPROF_ANALYZER, HPROF_SLURP, JSTALL, TDSCOPE
-from session import Session
+from session import MEGABYTE, Session
 
 CATALOG = "com.example.shop.Catalog"
-RETAINED_FORMS: tuple[tuple[str, ...], ...] = ((), ("--by", "owner"))
 
 
 def _against_slurp(session: Session, incident: Incident, target: float) -> None:
@@ -39,7 +38,12 @@ def _summary(session: Session, incident: Incident) -> Path:
 
 def proof(session: Session) -> None:
     """A deadlock, from a thread dump and a 1 GB hprof"""
-    _against_slurp(session, inputs.deadlock(), 3)
+    _against_slurp(session, inputs.deadlock(), 7)
+
+
+def wakers(session: Session) -> None:
+    """A loop that waits for itself, which takes the search for who can end a wait, in a 1.1 GB hprof"""
+    _against_slurp(session, inputs.self_asking_loop(inputs.LETTERS, 200), 3)
 
 
 def extract(session: Session) -> None:
@@ -90,15 +94,15 @@ def huge(session: Session) -> None:
     session.proof(incident, data_limit=size // 4)
 
 
-def _against_thread_tools(session: Session, ours: Measurement, dump: Path) -> None:
+def _against_thread_tools(session: Session, ours: Measurement, dump: Path, target: float) -> None:
     peers = session.peer(JSTALL, "deadlock", dump), session.peer(TDSCOPE, "locks", dump)
-    session.faster(ours, 5, "the faster peer", *peers)
+    session.faster(ours, target, "the faster peer", *peers)
 
 
 def reference(session: Session) -> None:
     """The reference incident from jstack.txt and heap.json; the peers read only jstack.txt"""
     incident = inputs.reference()
-    _against_thread_tools(session, session.proof(incident, _summary(session, incident)), incident.threads)
+    _against_thread_tools(session, session.proof(incident, _summary(session, incident)), incident.threads, 6)
 
 
 def log(session: Session) -> None:
@@ -109,7 +113,7 @@ def log(session: Session) -> None:
     report = json.loads(ours.output)
     session.require(dishonesty(report, incident.truth))
     session.require([] if len(report["dumps"]) == inputs.LOG_DUMPS else [f"read {len(report['dumps'])} dumps"])
-    _against_thread_tools(session, ours, dumps)
+    _against_thread_tools(session, ours, dumps, 5)
     session.faster(ours, 1, "wc -w", session.baseline("wc -w", "wc", "-w", dumps))
     session.memory(ours, 2, "the file", dumps.stat().st_size)
 
@@ -122,6 +126,12 @@ def virtual(session: Session) -> None:
 def pools(session: Session) -> None:
     """10,000 platform threads on 1,000 pools against 1,000 on 100"""
     session.scales(session.proof(inputs.platform_threads(10_000)), session.proof(inputs.platform_threads(1000)))
+
+
+def waiters(session: Session) -> None:
+    """10,000 threads that each wait on a future of their own, against 1,000"""
+    large, tenth = (session.proof(inputs.self_asking_loop(100, callers)) for callers in (10_000, 1000))
+    session.scales(large, tenth)
 
 
 def batch(session: Session) -> None:
@@ -159,23 +169,35 @@ def heap(session: Session) -> None:
 
 
 def retained(session: Session) -> None:
-    """heap retained, and the search for owners that the verdict on memory makes, on a 1 GB hprof"""
-    dump = inputs.deadlock().heap
+    """heap retained and the verdict on a 1.25 GB hprof of a full heap, then with private memory capped at 900 MB"""
+    dump = inputs.out_of_memory().heap
     analyzer = session.peer(HPROF_ANALYZER, dump, session.scratch / "report.json")
-    for options in RETAINED_FORMS:
-        ours = session.ours("heap", "retained", *options, dump)
-        _mentions(session, ours, "Catalog")
+    for command in (("heap", "retained"), ("analyze",)):
+        ours = session.ours(*command, dump)
+        _mentions(session, ours, "byNumber")
         session.faster(ours, 20, HPROF_ANALYZER.name, analyzer)
         session.memory(ours, 0.35, "the file", dump.stat().st_size)
+        session.same_answer(session.ours(*command, dump, data_limit=900 * MEGABYTE), ours)
+    session.require([] if ours.output.startswith(b"Memory") else ["the verdict is not memory"])
 
 
 def spill(session: Session) -> None:
-    """The same on a 10 GB hprof against the 1 GB one, then with private memory capped at 15% of its size"""
+    """What keeps memory in a 10 GB hprof against the 1 GB one, then with private memory capped at 15% of its size"""
     dump = inputs.huge().heap
-    for options in RETAINED_FORMS:
-        command = ("heap", "retained", *options)
-        session.scales(session.ours(*command, dump), session.ours(*command, inputs.deadlock().heap))
-        _mentions(session, session.ours(*command, dump, data_limit=dump.stat().st_size * 15 // 100), "Catalog")
+    # These heaps have room, so a verdict would not look. `--by owner` makes the same search.
+    for command in (("heap", "retained"), ("heap", "retained", "--by", "owner")):
+        ours = session.ours(*command, dump)
+        _mentions(session, ours, "Catalog")
+        session.scales(ours, session.ours(*command, inputs.deadlock().heap))
+        session.same_answer(session.ours(*command, dump, data_limit=dump.stat().st_size * 15 // 100), ours)
+
+
+def shapes(session: Session) -> None:
+    """A linked list of 20 million nodes, an array of 50 million references and 100,000 class loaders"""
+    for shape, count in (("list", 20_000_000), ("array", 50_000_000), ("loaders", 100_000)):
+        dump = inputs.hoard(shape, count).heap
+        session.ours("analyze", dump)
+        _mentions(session, session.ours("heap", "retained", dump), "Hoard")
 
 
 def commands(session: Session) -> None:
@@ -195,6 +217,9 @@ def commands(session: Session) -> None:
         print(f" {incident.folder.name}")
         session.ours("heap", "histogram", incident.heap, incident.heap)
         session.ours("heap", "path", incident.heap, _parking_address(incident))
+        for way in ("loader", "thread", "owner"):
+            session.ours("heap", "retained", "--by", way, incident.heap)
+        session.ours("heap", "waste", incident.heap)
     print(" fleet")
     for report_format in ("text", "markdown", "html", "junit"):
         session.ours("batch", f"--format={report_format}", inputs.fleet(), "-o", session.scratch / report_format)
@@ -203,8 +228,8 @@ def commands(session: Session) -> None:
 ROWS: dict[str, Callable[[Session], None]] = {
     row.__name__: row
     for row in (
-        *(proof, extract, leak, jdk8, zgc, gzip, blocks, huge),
-        *(reference, log, virtual, pools, batch, capture),
-        *(heap, retained, spill, commands),
+        *(proof, wakers, extract, leak, jdk8, zgc, gzip, blocks, huge),
+        *(reference, log, virtual, pools, waiters, batch, capture),
+        *(heap, retained, spill, shapes, commands),
     )
 }

@@ -61,6 +61,9 @@ class Session:
             self.faults.append(wrong)
             print(f"  WRONG: {wrong}")
 
+    def same_answer(self, capped: Measurement, free: Measurement) -> None:
+        self.require([] if capped.output == free.output else ["the cap on memory changed the answer"])
+
     def _target(self, met: bool, text: str) -> None:
         print(f"  {'met' if met else 'MISSED'}: {text}")
         if not met:
