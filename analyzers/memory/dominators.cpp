@@ -85,12 +85,15 @@ class DepthFirstSearch {
       if (edge.is_last != 0) stack_.pop_back();
       if (!is_seen_[edge.to]) {
         enter(edge.to, from);
-      } else if (const Vertex to = graph_.first_edge[edge.to]; to > from) {
-        add_other(from, to);
+      } else if (graph_.first_edge[edge.to] > from) {
+        add_other(from, edge.to);
       }
     }
     graph_.edges = {};
-    tree_.parents = std::move(parents_).unpack(tree_.vertex_count);
+    parallel_for(2, [&](std::size_t job, std::size_t) {
+      if (job == 0) turn_targets_into_vertices();
+      if (job == 1) tree_.parents = std::move(parents_).unpack(tree_.vertex_count);
+    });
     is_seen_.for_each_unset(graph_.node_count(), [&](Node node) { graph_.first_edge[node] = 0; });
     tree_.vertices = std::move(graph_.first_edge);
     return std::move(tree_);
@@ -109,21 +112,27 @@ class DepthFirstSearch {
     Graph::Cursor first_new = Graph::kNoEdge;
     for (auto at = std::exchange(graph_.first_edge[node], vertex); at != Graph::kNoEdge; at = graph_.edge_after(at)) {
       const Node to = graph_.edge(at).to;
+      __builtin_prefetch(&graph_.first_edge[to]);
       if (!is_seen_[to]) {
-        __builtin_prefetch(&graph_.first_edge[to]);
         if (first_new == Graph::kNoEdge) first_new = at;
       } else if (to != node) {
-        add_other(vertex, graph_.first_edge[to]);
+        add_other(vertex, to);
       }
     }
     if (first_new != Graph::kNoEdge) stack_.push_back({vertex, first_new});
   }
 
-  void add_other(Vertex from, Vertex to) {
+  void add_other(Vertex from, Node to) {
     // An array may be filled with one object.
     if (!tree_.others.empty() && tree_.others.back().from == from && tree_.others.back().to == to) return;
     tree_.others.push_back({from, to});
-    tree_.is_junction.set(to);
+  }
+
+  // In loops of their own, many look-ups wait for memory at once.
+  void turn_targets_into_vertices() {
+    LargeList<OtherEdge>& others = tree_.others;
+    for (std::size_t edge = 0; edge < others.size(); ++edge) others[edge].to = graph_.first_edge[others[edge].to];
+    for (std::size_t edge = 0; edge < others.size(); ++edge) tree_.is_junction.set(others[edge].to);
   }
 
   Graph graph_;
@@ -185,11 +194,21 @@ class DominatorSearch {
   // An edge from a higher vertex offers the point where the two branches of the tree meet, and whatever the junctions
   // between that point and its source are offered.
   void restate(std::uint32_t edge, LargeList<Ancestor>& path) {
+    prefetch_after(edge);
     const auto [from, to] = others_[edge];
     const Junction target = tree_.is_junction.set_up_to(to);
     semi_[target] = std::min(semi_[target], from < to ? from : last_up_to(path, to));
     if (from < to || path.back().junction <= target) return;
     others_[edge] = {path.back().junction, std::exchange(labels_[target], edge + 1)};
+  }
+
+  [[gnu::always_inline]] void prefetch_after(std::uint32_t edge) const {
+    constexpr std::size_t kAhead = 8;
+    if (edge + 2 * kAhead >= others_.size()) return;
+    tree_.is_junction.prefetch(others_[edge + 2 * kAhead].to);
+    const Junction target = tree_.is_junction.set_up_to(others_[edge + kAhead].to);
+    __builtin_prefetch(&semi_[target]);
+    __builtin_prefetch(&labels_[target]);
   }
 
   // Gallops, since the answer is mostly near the end of a path that may have millions of steps.
@@ -207,7 +226,20 @@ class DominatorSearch {
     return path[low].vertex;
   }
 
+  [[gnu::always_inline]] void prefetch_before(Junction junction) const {
+    constexpr Junction kAhead = 8;
+    if (junction <= 2 * kAhead) return;
+    if (const std::uint32_t edge = labels_[junction - 2 * kAhead]) __builtin_prefetch(&others_[edge - 1]);
+    if (const std::uint32_t edge = labels_[junction - kAhead]) {
+      const auto [from, next] = others_[edge - 1];
+      __builtin_prefetch(&ancestors_[from]);
+      __builtin_prefetch(&labels_[from]);
+      if (next != 0) __builtin_prefetch(&others_[next - 1]);
+    }
+  }
+
   void find_semidominator(Junction junction) {
+    prefetch_before(junction);
     empty_bucket(junction);
     Vertex semi = semi_[junction];
     for (std::uint32_t edge = labels_[junction]; edge != 0; edge = others_[edge - 1].to) {

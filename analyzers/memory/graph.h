@@ -28,12 +28,11 @@ struct Graph {
   Cursor edge_after(Cursor at) const { return edge(at).is_last != 0 ? kNoEdge : at + 1; }
 
   // Has the processor fetch what a search will need a few edges on. A large array points all over the heap.
-  void prefetch_after(Cursor at) const {
+  // GCC drops a call that only prefetches, unless it must inline it.
+  [[gnu::always_inline]] void prefetch_after(Cursor at) const {
     constexpr std::size_t kAhead = 16;
     if (at >= kListed && at - kListed + kAhead < edges.size()) {
       __builtin_prefetch(&first_edge[edges[at - kListed + kAhead].to]);
-      const Cursor sooner = first_edge[edges[at - kListed + kAhead / 2].to];
-      if (sooner >= kListed) __builtin_prefetch(&edges[sooner - kListed]);
     }
   }
 

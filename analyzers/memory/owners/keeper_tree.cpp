@@ -73,7 +73,7 @@ class KeeperTree::Search {
   }
 
   // The edges of a later object, and the targets of one that comes sooner.
-  void prefetch() {
+  [[gnu::always_inline]] void prefetch() {
     constexpr Rank kAhead = 12;
     if (next_ + 2 * kAhead >= links_.count) return;
     if (const Graph::Cursor later = queue_[next_ + 2 * kAhead]; later >= Graph::kListed) {
