@@ -1,6 +1,5 @@
 #include "parsers/hprof/referrer_search.h"
 
-#include <array>
 #include <atomic>
 #include <bit>
 
@@ -59,17 +58,13 @@ Listing<Reference> ReferrerSearch::find(std::span<const ObjectId> targets, std::
 
 Listing<Reference> ReferrerSearch::search(std::size_t chunk, const Targets& targets, std::size_t most) {
   Listing<Reference> found{.complete = true};
-  // Nearly every reference leads to a region that is noted already and has no target, which one test shows.
-  std::array<bool, kRegions> is_settled{};
   Regions regions;
   walk(heap_.dump, heap_.scan.chunks[chunk].extent, [&, region_bits = region_bits_](const Record& record) {
     const bool was_read = heap_.for_each_reference(record, [&](ObjectId target, std::size_t position) {
       const std::size_t region = region_of(target, region_bits);
-      if (is_settled[region]) [[likely]]
-        return true;
       regions[region] = true;
-      is_settled[region] = !targets.regions[region];
-      if (!targets.contains(target)) return true;
+      if (!targets.regions[region] || !targets.contains(target)) [[likely]]
+        return true;
       found.items.push_back(heap_.describe(record_at(heap_.dump, record.offset), target, position));
       return found.items.size() <= most;
     });

@@ -20,7 +20,7 @@ class ReferrerSearch {
 
  private:
   struct Targets;
-  static constexpr std::size_t kRegions = 8192;
+  static constexpr std::size_t kRegions = 1 << 16;
   using Regions = std::bitset<kRegions>;
 
   static std::size_t region_of(ObjectId id, int region_bits) { return (id >> region_bits) % kRegions; }
