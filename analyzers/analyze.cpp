@@ -55,6 +55,20 @@ bool is_of_same_moment(const Analysis& of_dumps, const Scene& with_heap) {
   return of_dumps.scene().all(finding.culprits.empty() ? finding.waiters : finding.culprits, has_stayed);
 }
 
+// Whether it only suspects, or takes threads to be served on an inference, with nobody who has the signal in hand.
+bool is_in_doubt(const Judgement& judgement) {
+  const auto is_in_hand = [&](ResourceIndex index) {
+    const Resource& resource = judgement.graph().resources[index];
+    return is_signal(resource.kind) && !resource.is_guessed() && !resource.holds.empty() &&
+           !resource.holds.front().serves;
+  };
+  return std::ranges::any_of(judgement.findings, [&](const Finding& finding) {
+    return (finding.kind == FindingKind::Suspect || finding.gaps->contains(Gap::WakerInferred) ||
+            finding.gaps->contains(Gap::PoolReadByShape)) &&
+           std::ranges::none_of(finding.resources, is_in_hand);
+  });
+}
+
 Analysis analyze_with_heap(const Captures& of_dumps_alone, const Heap& heap) {
   Captures captures = of_dumps_alone;
   captures.heap = captures.sieve = &heap;
@@ -66,7 +80,8 @@ Analysis analyze_with_heap(const Captures& of_dumps_alone, const Heap& heap) {
   if (of_dumps.findings.empty() || gravity(with_heap) <= gravity(of_dumps)) return with_heap;
   const bool is_proven = of_dumps.has_error() && of_dumps.certainty == Certainty::Proven;
   // A heap of the same moment knows better than a guess. One of another clears a thread only by showing it move, later.
-  const bool clears = is_of_same_moment(of_dumps, with_heap.scene()) ||
+  const bool knows_better = with_heap.has_error() || !stands_for_good(of_dumps) || !is_in_doubt(with_heap);
+  const bool clears = (knows_better && is_of_same_moment(of_dumps, with_heap.scene())) ||
                       (!stands_for_good(of_dumps) && is_taken_after(heap, *captures.series.back()));
   if (clears && !is_proven && !is_damaged) return with_heap;
   of_dumps.unused_heap = &heap;

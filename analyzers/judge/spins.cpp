@@ -18,7 +18,7 @@ bool holds_up_its_own(const Scene& scene, const Thread& thread) {
   if (thread.history.motion != Motion::Burns || thread.disposition != Disposition::Spinning) return false;
   // Where every worker is busy, the same ones are caught at the same work by chance.
   return thread.reading.loop != Loop::None || thread.history.is_in_short_call ||
-         (thread.reading.reason == Reason::InRequest && has_idle_fellows(scene, thread));
+         (thread.reading.reason == Reason::InRequest && (thread.is_virtual || has_idle_fellows(scene, thread)));
 }
 
 bool runs_cancelled_task(const Scene& scene, const Thread& thread) {
@@ -49,9 +49,13 @@ void find_spins(Docket& docket) {
     }) || (spinners.size() == 1 && scene.any(part->waiters, has_done_its_share));
     const bool is_waited_for = scene.any(straggles ? part->waiters : threads_behind(scene, *part),
                                          [](const Thread& t) { return t.history.lasts(); });
+    const bool takes_carriers = std::ranges::any_of(part->resources, [&](ResourceIndex index) {
+      const Resource& resource = docket.graph.resources[index];
+      return resource.kind == ResourceKind::Carriers && !resource.waiters.empty();
+    });
     const bool has_burnt = scene.any(spinners, [](const Thread& t) { return t.history.motion == Motion::Burns; });
     const bool is_cancelled = scene.any(spinners, [&](const Thread& t) { return runs_cancelled_task(scene, t); });
-    const bool is_error = (is_waited_for && has_burnt) || is_cancelled ||
+    const bool is_error = ((is_waited_for || takes_carriers) && has_burnt) || is_cancelled ||
                           scene.any(spinners, [&](const Thread& t) { return holds_up_its_own(scene, t); });
     if (!is_error && scene.all(spinners, [](const Thread& t) { return t.disposition == Disposition::Working; })) {
       part->prospect = Prospect::Queued;

@@ -16,6 +16,19 @@ bool waits_for_absent_holders(const Docket& docket, const Resource& resource) {
          !docket.scene.any(resource.waiters, gets_served);
 }
 
+// Those at the head of a queue, who wait for a permit or a lock that nobody is seen to have.
+std::vector<ThreadIndex> stranded_holders(const Docket& docket, const Part& part) {
+  std::vector<ThreadIndex> holders;
+  for (const ResourceIndex index : part.resources) {
+    for (const Hold& hold : docket.graph.resources[index].holds) {
+      const Resource* awaited = docket.graph.awaited_by(hold.thread);
+      if (awaited != nullptr && awaited->is_stranded && awaited->pool == nullptr && hold.basis != Basis::Guessed)
+        holders.push_back(hold.thread);
+    }
+  }
+  return holders;
+}
+
 }  // namespace
 
 void find_unanswered_waits(Docket& docket) {
@@ -34,8 +47,15 @@ void find_unanswered_waits(Docket& docket) {
                                return resource.is_stranded && resource.kind != ResourceKind::Semaphore;
                              });
     FindingKind kind = is_lost ? FindingKind::LostSignal : FindingKind::UnansweredWait;
-    if (lacks_holders || lacks_owner) kind = FindingKind::UnexplainedWait;
-    Finding finding = docket.blame(*part, kind, part->stuck);
+    // No further capture would show the holder of a lock that records none, or of a pool that is one by its name alone.
+    const bool is_plain_stall =
+        sign == Sign::Lasted && docket.scene.shows_every_thread() && has([](const Resource& resource) {
+          if (resource.pool != nullptr) return resource.pool->library->is_known_by_name_only;
+          return resource.is_stranded &&
+                 (resource.gaps.contains(Gap::OwnerNotRecorded) || resource.type == "StampedLock");
+        });
+    if ((lacks_holders || lacks_owner) && !is_plain_stall) kind = FindingKind::UnexplainedWait;
+    Finding finding = docket.blame(*part, kind, part->stuck.empty() ? stranded_holders(docket, *part) : part->stuck);
     finding.sign = sign;
     finding.doubts = {Gap::HolderMayReturn};
     docket.add(std::move(finding), part);

@@ -13,6 +13,7 @@ std::vector<OwnerChange> changes_between(const MemoryAccount& earlier, const Mem
     if (change == changes.end())
       change = changes.insert(change, {.after = {.keeper = owner.keeper, .container = owner.container}});
     change->entries_before = owner.entries;
+    change->limit_has_risen = owner.limit && change->after.limit > owner.limit;
     change->bytes_before = owner.bytes;
     change->native_bytes_before = owner.native_bytes;
   }

@@ -16,6 +16,7 @@ struct OwnerChange {
   std::uint64_t entries_before = 0;
   std::uint64_t bytes_before = 0;
   std::uint64_t native_bytes_before = 0;
+  bool limit_has_risen = false;  // So it is only the size at which a table is enlarged.
 
   // In the heap and outside it.
   std::int64_t more_bytes() const {

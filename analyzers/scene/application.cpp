@@ -25,6 +25,21 @@ bool launches(const Frame& main, Stack above) {
          (has_word(name, {"boot", "runner", "starter"}) && has_call(above, {{"java.lang.reflect.Method", "invoke"}}));
 }
 
+// Where no `main` tells. A library takes many more calls to do a thing than the application takes to ask for it.
+std::optional<std::string_view> likeliest_party(const Catalogue& catalogue, Stack stack) {
+  std::vector<std::pair<std::string_view, std::size_t>> runs;
+  for (const Frame& frame : stack) {
+    if (!catalogue.may_be_application(frame) || is_plumbing(frame)) continue;
+    const std::string_view party = party_of(frame.class_name);
+    if (runs.empty() || runs.back().first != party) runs.emplace_back(party, 0);
+    ++runs.back().second;
+  }
+  if (runs.size() == 3 && runs[0].first == runs[2].first && runs[0].second + runs[2].second > 2 * runs[1].second)
+    return runs[1].first;
+  if (runs.size() == 2 && runs[0].second > 4 * runs[1].second) return runs[1].first;
+  return std::nullopt;
+}
+
 }  // namespace
 
 ApplicationFrames::ApplicationFrames(const Scene& scene, Stack stack) : catalogue_(*scene.catalogue) {
@@ -32,7 +47,10 @@ ApplicationFrames::ApplicationFrames(const Scene& scene, Stack stack) : catalogu
     return std::ranges::binary_search(scene.home, party_of(frame.class_name)) && catalogue_.may_be_application(frame);
   };
   const auto innermost = scene.home.empty() ? stack.end() : std::ranges::find_if(stack, is_of_home);
-  if (innermost == stack.end()) return;
+  if (innermost == stack.end()) {
+    if (const std::optional<std::string_view> party = likeliest_party(catalogue_, stack)) parties_ = {*party};
+    return;
+  }
   for (const Frame& frame : Stack(innermost, std::find_if(stack.rbegin(), stack.rend(), is_of_home).base())) {
     parties_.push_back(party_of(frame.class_name));
   }

@@ -19,7 +19,7 @@ class ApplicationFrames {
 
  private:
   const Catalogue& catalogue_;
-  std::vector<std::string_view> parties_;  // Empty when the stack has no frame of the scene's `home`.
+  std::vector<std::string_view> parties_;  // Empty when nothing tells them apart.
 };
 
 // The innermost call in each of the application's classes, for the `most` innermost classes.

@@ -31,6 +31,9 @@ StackReading read_without_stack(const Thread& thread) {
 
 void read_thread(StackReader& reader, Thread& thread) {
   const LockWait* wait = thread.dumped_wait();
+  const bool never_ran = thread.is_virtual && !thread.object && thread.stack.empty() && wait == nullptr &&
+                         thread.state != ThreadState::Terminated;
+  if (never_ran) thread.mounting = Mounting::WantsCarrier;
   thread.reading = thread.stack.empty() && (wait == nullptr || thread.blocker)
                        ? read_without_stack(thread)
                        : reader.read(thread.stack, thread.state, thread.name, thread.is_daemon == true, wait);

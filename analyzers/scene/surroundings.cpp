@@ -75,12 +75,14 @@ bool reads_without_saying_why(const Thread& thread) {
 void survey_surroundings(Scene& scene) {
   Surroundings& around = scene.surroundings;
   bool selects = false;
+  bool may_accept = false;
   for (const Thread& thread : scene.threads) {
     if (!thread.is_idle()) continue;
     const bool is_loop = thread.activity() == Activity::Selecting || thread.reading.loop == Loop::Events;
     // The JVM's own management agents are no part of the application.
     const bool is_agent = thread.name.starts_with("RMI ") || thread.name.starts_with("Monitor Ctrl");
     selects = selects || is_loop;
+    may_accept = may_accept || (is_loop && !has_word(thread.name, {"client"}));
     around.has_reader =
         around.has_reader || (thread.reading.reason == Reason::ReadsMessages && !is_agent && !thread.reading.is_main);
     around.has_timer = around.has_timer || runs_timer(thread);
@@ -97,7 +99,7 @@ void survey_surroundings(Scene& scene) {
   if (selects && !around.listens && (is_in_doubt || has_ended)) {
     const std::optional<bool> has_server = has_open_server_channel(scene);
     around.listens = has_server == true;
-    around.may_listen = !has_server;
+    around.may_listen = !has_server && may_accept;
   }
   if (!is_in_doubt || waits_for_a_close(*main)) return;
   // A server's `main` waits for a future until the end. In anything else it waits for a result.

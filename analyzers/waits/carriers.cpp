@@ -3,6 +3,7 @@
 #include <map>
 
 #include "analyzers/java/names.h"
+#include "analyzers/scene/application.h"
 #include "analyzers/waits/waits.h"
 
 // The carriers of virtual threads. A suspended virtual thread needs one to go on, which matters if it holds something.
@@ -49,6 +50,20 @@ void hand_free_locks_on(const Scene& scene, std::span<const ThreadIndex> woken, 
   }
 }
 
+// A pinned thread waits for a task that no thread runs, so that task is likely to be waiting for a carrier.
+void put_tasks_behind(ResourceIndex carriers, const Scene& scene, WaitGraph& graph) {
+  for (const Hold& hold : graph.resources[carriers].holds) {
+    const Wait* wait = graph.active_wait(hold.thread);
+    const Thread& pinned = scene.threads[hold.thread];
+    if (wait == nullptr || !pinned.reading.awaits_result() || !client_frames(pinned).empty()) continue;
+    Resource& signal = graph.resources[wait->resource];
+    if (!is_signal(signal.kind) || !signal.is_stranded || signal.waker != Waker::Unknown) continue;
+    signal.behind.push_back(carriers);
+    signal.may_free = signal.is_stranded = false;
+    signal.gaps.insert(Gap::RestsOnGuess);
+  }
+}
+
 void add_scheduler(const Scene& scene, const JavaObject& pool, const Scheduler& scheduler, WaitGraph& graph) {
   const std::optional<std::int64_t> parallelism = pool["parallelism"].integer();
   const auto counted = static_cast<std::int64_t>(scene.those(scheduler.mounted, std::not_fn(is_made_up_for)).size());
@@ -65,6 +80,8 @@ void add_scheduler(const Scene& scene, const JavaObject& pool, const Scheduler& 
   if (counted < *parallelism || std::ranges::any_of(scene.threads, is_spare))
     carriers.gaps.insert(Gap::ExecutorMayGrow);
   const ResourceIndex index = graph.add(std::move(carriers));
+  if (scene.any(scheduler.unmounted, [](const Thread& t) { return t.mounting == Mounting::WantsCarrier; }))
+    put_tasks_behind(index, scene, graph);
   for (const ThreadIndex thread : scheduler.unmounted) {
     const bool wants_carrier = scene.threads[thread].mounting == Mounting::WantsCarrier;
     if (wants_carrier || holds[thread]) graph.add_wait(thread, {.resource = index, .is_passive = !wants_carrier});
@@ -91,12 +108,16 @@ void guess_from_stacks(const Scene& scene, WaitGraph& graph) {
   });
   if (carriers.empty()) return;
   std::vector<bool> is_pinned(scene.threads.size());
+  constexpr std::size_t kTellingQueue = 8;
+  const bool has_queue =
+      scene.threads_where([](const Thread& t) { return t.mounting == Mounting::WantsCarrier; }).size() >= kTellingQueue;
   std::vector<ThreadIndex> pinned = scene.threads_where([&](const Thread& thread) {
     const auto carries_it = [&](const Thread& carrier) {
       return carrier.dumped != nullptr && thread.id && carrier.dumped->carried_id == thread.id;
     };
-    return thread.is_virtual && (has_call(thread.jdk_frames(), {{"", "parkOnCarrierThread"}}) ||
-                                 (!thread.reading.is_at_work() && scene.any(carriers, carries_it)));
+    return thread.is_virtual &&
+           (has_call(thread.jdk_frames(), {{"", "parkOnCarrierThread"}}) ||
+            ((has_queue || thread.disposition != Disposition::Working) && scene.any(carriers, carries_it)));
   });
   for (const ThreadIndex thread : pinned) is_pinned[thread] = true;
   const bool are_listed =
@@ -115,6 +136,7 @@ void guess_from_stacks(const Scene& scene, WaitGraph& graph) {
   resource.gaps.insert(are_listed ? Gap::CarrierQueueUnknown : Gap::CarriedThreadsUnlisted);
   const ResourceIndex index = graph.add(std::move(resource));
   guess_next_in_line(is_pinned, scene, graph);
+  if (scene.all(pinned, [](const Thread& t) { return t.history.lasts(); })) put_tasks_behind(index, scene, graph);
   const std::vector<bool> holds = holders_of_anything(graph);
   for (ThreadIndex thread = 0; thread < scene.threads.size(); ++thread) {
     if (!scene.threads[thread].is_virtual || is_pinned[thread]) continue;
@@ -131,7 +153,7 @@ void add_carriers(Investigation& investigation) {
   std::map<ObjectId, Scheduler> schedulers;
   for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
     const Thread& thread = scene.threads[index];
-    if (!thread.is_virtual || thread.mounting == Mounting::Unknown) continue;
+    if (!thread.is_virtual || !thread.object || thread.mounting == Mounting::Unknown) continue;
     Scheduler& scheduler = schedulers[thread.object["scheduler"].id()];
     (thread.mounting == Mounting::Mounted ? scheduler.mounted : scheduler.unmounted).push_back(index);
   }

@@ -17,10 +17,13 @@ class LockGuesser {
   LockGuesser(const Scene& scene, const WaitGraph& graph) : scene_(scene), graph_(graph) {}
 
   void guess(Resource& lock) {
-    const bool would_be_shown = lock.kind == ResourceKind::Monitor && scene_.dump_is_whole() &&
-                                scene_.dump->shows_monitors && !scene_.hides_virtual_threads;
+    const bool would_be_shown =
+        lock.kind == ResourceKind::Monitor && scene_.dump_is_whole() && scene_.dump->shows_monitors &&
+        !scene_.hides_virtual_threads &&
+        !scene_.any(lock.waiters, [](const Thread& t) { return t.is_virtual && t.dumped_wait() == nullptr; });
     if (!would_be_shown) lock.add_holds(threads_in_same_class(lock), Basis::Guessed);
-    const bool is_not_reentrant = lock.kind == ResourceKind::ReadWriteLock || lock.kind == ResourceKind::Semaphore;
+    const bool is_not_reentrant =
+        lock.kind == ResourceKind::ReadWriteLock || lock.kind == ResourceKind::Semaphore || lock.type == "StampedLock";
     if (lock.holds.empty() && is_not_reentrant) lock.add_holds(asking_again(scene_, lock.waiters), Basis::Guessed);
     lock.may_free = lock.holds.empty();
     // A monitor is often seen between two owners.

@@ -6,6 +6,23 @@
 #include "analyzers/java/names.h"
 
 namespace dumpsleuth {
+namespace {
+
+// The method that asks, or the one that calls it, is further down the stack as well, and has got further there.
+bool has_come_round(const Thread& thread) {
+  constexpr std::size_t kAskingFrames = 2;
+  const Stack callers = thread.callers();
+  for (std::size_t index = 0; index < std::min(callers.size(), kAskingFrames); ++index) {
+    const auto is_further = [&](const Frame& frame) {
+      return same_method(frame, callers[index]) && frame.line > callers[index].line;
+    };
+    if (callers.size() > kAskingFrames + 1 && std::ranges::any_of(callers.subspan(kAskingFrames + 1), is_further))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 std::vector<ThreadIndex> asking_again(const Scene& scene, std::span<const ThreadIndex> asking) {
   const auto has_long_asked = [](const Thread& thread) { return thread.history.lasts() && thread.in_application; };
@@ -24,7 +41,7 @@ std::vector<ThreadIndex> asking_again(const Scene& scene, std::span<const Thread
       return std::ranges::any_of(
           places, [&](const Frame& place) { return same_method(frame, place) && frame.line > place.line; });
     };
-    return has_long_asked(thread) && std::ranges::any_of(thread.callers(), is_past_a_place);
+    return has_long_asked(thread) && (std::ranges::any_of(thread.callers(), is_past_a_place) || has_come_round(thread));
   });
 }
 

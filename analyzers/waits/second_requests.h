@@ -7,8 +7,8 @@
 
 namespace dumpsleuth {
 
-// Of threads that have long been asking for a lock that records no holder, those that are past the line where another
-// asks for it. They got it there, and now ask a second time.
+// Of threads that have long been asking for a lock that records no holder, those that are past a line where it is
+// asked for. They got it there, and now ask a second time.
 std::vector<ThreadIndex> asking_again(const Scene& scene, std::span<const ThreadIndex> asking);
 
 }  // namespace dumpsleuth

@@ -42,7 +42,7 @@ std::string group_state(const Report& report, std::span<const ThreadIndex> threa
     if (const auto resource = report.threads[index].waits_for) awaited.insert(*resource);
   }
   Role role = report.threads[threads[0]].role;
-  if (role == Role::Unknown && !awaited.empty()) role = Role::Waiting;
+  if ((role == Role::Unknown || role == Role::Working) && !awaited.empty()) role = Role::Waiting;
   std::string state = fmt::format("{} {}", with_commas(threads.size()), to_string(role));
   if (awaited.empty()) return state;
   const ReportResource& first = report.resources[*awaited.begin()];

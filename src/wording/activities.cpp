@@ -46,6 +46,7 @@ std::string name_of_party(const Scene& scene, std::string_view class_name) {
 
 std::string activity_of(const Thread& thread) {
   if (thread.is_idle() && !thread.reading.is_outside()) return "idle";
+  if (thread.reading.borrows_from != nullptr) return "waiting for a pool";
   switch (thread.activity()) {
     case Activity::None:
       return "idle";

@@ -94,7 +94,10 @@ void Narration::tell_code_to_open(ThreadIndex thread, ReportFinding& finding) co
     callers.clear();
     for (const Frame& frame : culprit.stack) {
       const bool is_told = has_call(callers, {{frame.class_name, frame.method}}) || frame.method.starts_with("access$");
-      if (callers.size() < kMostMethods && !is_told && is_application(frame)) callers.push_back(frame);
+      // What was taken for the application may be a library that the catalogue lacks.
+      const bool is_new_party = !callers.empty() && party_of(frame.class_name) != party_of(callers.back().class_name);
+      const bool has_room = callers.size() < (is_new_party ? kMostMethods + 2 : kMostMethods);
+      if (has_room && !is_told && is_application(frame)) callers.push_back(frame);
     }
   }
   Step step{"Code to open", to_string(*culprit.place), {}, cite(scene, thread)};

@@ -26,6 +26,10 @@ void explain_unanswered(const Narration& story, const Thread& thread, ReportFind
     say("Whatever should have given the signal has ended without giving it, usually by an exception or an early "
         "return.",
         "Complete, count down or notify on every path, in a finally block.");
+  } else if (thread.reading.borrows_from != nullptr) {
+    say("The pool has nothing to lend, and no thread is seen using what it has lent. That may have leaked, or the "
+        "waiters may have it themselves.",
+        "Check that every path gives back what it borrows, and that none borrows a second while it has one.");
   } else if (thread.activity() == Activity::AcquiringPermit && !client.empty()) {
     say(fmt::format(
             "A call through {} waits for a lock, a permit or a loan that nobody gives back. Its holder may have "
@@ -36,6 +40,10 @@ void explain_unanswered(const Narration& story, const Thread& thread, ReportFind
     say("No permit is left, and no thread seems to be using one. Permits that are not released on some path look like "
         "this.",
         "Release each permit in a finally block.");
+  } else if (thread.activity() == Activity::Locking) {
+    say("This kind of lock records no holder, and no thread seems to be using it. It was not released on some path, or "
+        "a waiter has it already: it is not reentrant.",
+        "Release it in a finally block, and do not ask for it while holding it.");
   } else if (thread.activity() == Activity::Putting) {
     say("The queue is full, and no thread is taking from it.",
         "Find why its consumer has ended or stopped: look in the log for an exception.");

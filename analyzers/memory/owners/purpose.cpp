@@ -33,6 +33,9 @@ std::optional<std::uint64_t> containers_limit(const JavaObject& container, std::
   for (const auto& [name, value] : settings_of(container)) {
     // Caffeine's and Guava's may be a weight, and they evict a little late.
     if (name == "maximum" || name == "maxWeight") return value;
+    // An open hash table is enlarged at that size.
+    const bool is_threshold = container["mask"].integer() && !container["loadFactor"].is_absent();
+    if (is_threshold) continue;
     // Elsewhere a capacity is only the present size.
     if (value >= entries && (name.starts_with("max") || RE2::PartialMatch(container.class_name(), bounded)))
       return value;

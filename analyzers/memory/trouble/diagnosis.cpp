@@ -106,6 +106,7 @@ std::optional<OwnerChange> find_growth(std::span<const MemoryAccount> accounts, 
         has_shrunk = has_shrunk || (step.after.keeper == change.after.keeper && step.more_bytes() * 10 < -more);
       }
     }
+    if (change.limit_has_risen) change.after.limit.reset();
     if (is_new_memory && !is_passing && !is_slight && !may_be_load && !has_shrunk && !change.after.limit)
       return std::move(change);
   }
