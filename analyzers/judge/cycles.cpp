@@ -17,6 +17,19 @@ std::vector<Hop> hops_of(const NodeGraph& nodes, std::span<const Node> cycle) {
   return hops;
 }
 
+// A timeout does not help a loop that waits for itself, and one that has not fired for long is as good as none.
+bool is_beyond_timeouts(const Docket& docket, const Finding& finding) {
+  const auto is_awaited_signal = [&](const Hop& hop) { return is_signal(docket.graph.resources[hop.resource].kind); };
+  const auto is_for_pool = [&](const Hop& hop) { return docket.graph.resources[hop.resource].pool != nullptr; };
+  const auto has_lasted = [&](const Hop& hop) {
+    return docket.scene.threads[hop.thread].history.has_lasted(kHungSeconds);
+  };
+  if (std::ranges::any_of(finding.cycle, is_for_pool)) return false;
+  const bool is_own_loop = finding.cycle.size() == 1 && is_awaited_signal(finding.cycle.front()) &&
+                           docket.scene.threads[finding.cycle.front().thread].reading.loop == Loop::Events;
+  return is_own_loop || std::ranges::all_of(finding.cycle, has_lasted);
+}
+
 Finding cycle_finding(const Docket& docket, const Part& part, Node start, const std::vector<bool>& cyclic) {
   const bool is_timed = part.prospect == Prospect::Timeout;
   Finding finding{.kind = is_timed ? FindingKind::TimedDeadlock : FindingKind::Deadlock,
@@ -35,6 +48,7 @@ Finding cycle_finding(const Docket& docket, const Part& part, Node start, const 
     }
   }
   sort_unique(finding.culprits);
+  if (is_timed && is_beyond_timeouts(docket, finding)) finding.kind = FindingKind::Deadlock;
   return finding;
 }
 

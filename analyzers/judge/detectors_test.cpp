@@ -44,7 +44,9 @@ TEST_CASE("cpu= against elapsed= suggests a spin in one dump") {
   const StagedJvm jvm(prober(kInEventLoop).has_used(90'000));
   CHECK(outcome(jvm) == "spin warning [probe]");
   CHECK(has_gap(jvm, Gap::ProgressNotShown));
-  CHECK(outcome(StagedJvm(prober().has_used(9'000))) == "healthy");
+  CHECK(outcome(StagedJvm(prober().has_used(9'000))) == "suspect warning [probe]");
+  CHECK(outcome(StagedJvm(many(4, prober().has_used(9'000)))) == "healthy");
+  CHECK(outcome(StagedJvm(prober().has_used(3'000))) == "healthy");
 }
 
 TEST_CASE("without cpu= a spin takes three dumps, and the report says what is missing") {

@@ -92,13 +92,18 @@ class SignReader {
     // A `main` waits for the whole program, which is at work as long as anything is.
     const bool awaits_program = thread.reading.is_main && thread.reading.is_suspended() &&
                                 thread.reading.borrows_from == nullptr && thread.activity() != Activity::AwaitingFuture;
-    return thread.reading.is_in_task() && !(awaits_program && others_are_active());
+    const bool has_asked = std::ranges::any_of(client_frames(thread), asks);
+    return thread.reading.is_in_task() && !(awaits_program && others_are_active(has_asked));
   }
 
-  bool others_are_active() const {
+  // A timer that wakes is active too, though not in earnest.
+  bool others_are_active(bool in_earnest = false) const {
+    constexpr double kEarnestShare = 0.002;
     return std::ranges::any_of(scene_.threads, [&](const Thread& thread) {
       const Family* family = scene_.family_of(thread);
       const bool does_work = thread.in_application || (family != nullptr && family->takes_tasks);
+      if (in_earnest && thread.is_idle() && !thread.history.was_busy && !(thread.history.cpu_share >= kEarnestShare))
+        return false;
       return thread.history.is_active && does_work && !thread.reading.is_main && !names_a_watcher(thread.name);
     });
   }

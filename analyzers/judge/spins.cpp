@@ -16,6 +16,9 @@ bool has_idle_fellows(const Scene& scene, const Thread& thread) {
 
 bool holds_up_its_own(const Scene& scene, const Thread& thread) {
   if (thread.history.motion != Motion::Burns || thread.disposition != Disposition::Spinning) return false;
+  const bool stops_scheduler = thread.reading.is_periodic && thread.history.is_in_one_library_call &&
+                               thread.history.seconds >= kHungSeconds && !has_idle_fellows(scene, thread);
+  if (stops_scheduler) return true;
   // Where every worker is busy, the same ones are caught at the same work by chance.
   return thread.reading.loop != Loop::None || thread.history.is_in_short_call ||
          (thread.reading.reason == Reason::InRequest && (thread.is_virtual || has_idle_fellows(scene, thread)));

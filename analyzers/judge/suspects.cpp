@@ -32,19 +32,32 @@ bool recurses_deeply(Stack stack) {
   return repeats >= kDeep;
 }
 
-// One look cannot show a spin, or a wait in native code. Threads that are caught at one line together, or deep in a
-// recursion, suggest one.
+// A loop that began a short while ago has not yet used much of its thread's life, but more than its fellows have.
+bool stands_out_by_cpu(const Scene& scene, const Thread& thread) {
+  constexpr double kLeastSeconds = 5;
+  constexpr double kLeastShare = 0.05;
+  const double share = thread.share_of_life(kLeastSeconds).value_or(0);
+  const Family* family = scene.family_of(thread);
+  if (share < kLeastShare || thread.activity() != Activity::Running || family == nullptr) return false;
+  const auto comes_near = [&](const Thread& fellow) { return fellow.share_of_life(0).value_or(0) * 3 > share; };
+  return scene.those(family->members, comes_near).size() <= std::max<std::size_t>(family->members.size() / 2, 1);
+}
+
+// One look cannot show a spin, or a wait in native code. Threads that are caught at one line together, deep in a
+// recursion or with far more CPU time than their fellows suggest one.
 void add_busy_requests(Docket& docket) {
   const Scene& scene = docket.scene;
   constexpr std::size_t kTellingThreads = 3;
-  const std::vector<ThreadIndex> running = scene.threads_where([](const Thread& thread) {
+  const std::vector<ThreadIndex> running = scene.threads_where([&](const Thread& thread) {
     const bool runs_request = thread.activity() == Activity::Running && thread.reading.reason == Reason::InRequest;
     return thread.disposition == Disposition::Working && thread.in_application &&
-           thread.history.motion == Motion::Unseen && (runs_request || thread.activity() == Activity::Native);
+           thread.history.motion == Motion::Unseen &&
+           (runs_request || thread.activity() == Activity::Native || stands_out_by_cpu(scene, thread));
   });
   const auto place_of = [&](ThreadIndex t) { return to_string(*scene.threads[t].place); };
   for (const std::vector<ThreadIndex>& group : grouped(std::span(running), place_of)) {
-    if (group.size() < kTellingThreads && !scene.any(group, [](const Thread& t) { return recurses_deeply(t.stack); }))
+    if (group.size() < kTellingThreads &&
+        !scene.any(group, [&](const Thread& t) { return recurses_deeply(t.stack) || stands_out_by_cpu(scene, t); }))
       continue;
     docket.add({.severity = Severity::Warning, .culprits = group, .doubts = {Gap::ProgressNotShown}});
   }

@@ -68,6 +68,10 @@ std::size_t pools_among(const Scene& scene, const std::string& kind, std::span<c
   return pools;
 }
 
+std::size_t count_new(const Scene& scene, std::span<const ThreadIndex> threads) {
+  return scene.those(threads, [](const Thread& t) { return t.history.is_new; }).size();
+}
+
 bool reads_for_client(const Thread& thread) {
   const auto has = [&](Words words) {
     return std::ranges::any_of(thread.callers(), [&](const Frame& frame) {
@@ -92,7 +96,7 @@ std::optional<Finding> leak_of(const Scene& scene, const std::string& kind, std:
     pile.in_first_dump = std::ranges::count_if(scene.first_dump->threads,
                                                [&](const DumpedThread& t) { return kind_of_name(t.name) == kind; });
   }
-  const std::size_t fresh = scene.those(threads, [](const Thread& t) { return t.history.is_new; }).size();
+  const std::size_t fresh = count_new(scene, threads);
   const bool none_ended = (threads.size() - fresh) * 10 >= pile.in_first_dump * 9;
   const bool grows = pile.in_first_dump >= kLeastAtFirst && fresh >= kLeastGrowth && none_ended;
   const bool is_huge =
@@ -126,9 +130,21 @@ void find_thread_leaks(Docket& docket) {
       by_kind[kind_of_name(thread.name)].push_back(index);
     }
   }
+  std::vector<const std::vector<ThreadIndex>*> growing;
+  for (const auto& [kind, threads] : by_kind) {
+    if (count_new(scene, threads) >= kLeastPools ||
+        (scene.looks < 2 && threads.size() >= kLeastPools && keep_coming(ages_of(scene, threads))))
+      growing.push_back(&threads);
+  }
   for (const auto& [kind, threads] : by_kind) {
     if (threads.size() < kLeastPools) continue;
-    if (std::optional<Finding> leak = leak_of(scene, kind, threads)) docket.add(std::move(*leak));
+    std::optional<Finding> leak = leak_of(scene, kind, threads);
+    if (!leak) continue;
+    constexpr std::size_t kMostCompanions = 5;
+    for (const std::vector<ThreadIndex>* other : growing) {
+      if (other != &threads && leak->pile.companions.size() < kMostCompanions) leak->pile.companions.push_back(*other);
+    }
+    docket.add(std::move(*leak));
   }
 }
 

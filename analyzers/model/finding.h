@@ -37,6 +37,7 @@ enum class Sign : std::uint8_t {
 struct Pile {
   std::size_t pools = 0;  // That they belong to; 0 for bare threads.
   std::size_t in_first_dump = 0;
+  std::vector<std::vector<ThreadIndex>> companions;  // Other kinds that grow with them, and may say whose they are.
 };
 
 // One fault, as data. src/wording/ puts it into words.

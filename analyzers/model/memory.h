@@ -50,6 +50,12 @@ struct CollectorLoad {
   bool is_sustained = false;    // It cannot be one concurrent cycle, or the writing of a heap dump.
 };
 
+// Thousands of threads at one place. Their stacks take memory that no dump counts.
+struct ThreadCrowd {
+  MemoryThread example;
+  std::size_t threads = 0;
+};
+
 struct MemoryTrouble {
   enum class Kind : std::uint8_t {
     FullHeap,
@@ -71,6 +77,7 @@ struct MemoryTrouble {
   std::optional<std::uint64_t> used_bytes;
   std::optional<std::uint64_t> max_bytes;
   std::optional<MemoryOwner> owner;
+  std::optional<ThreadCrowd> crowd;   // In place of an owner.
   std::optional<OwnerChange> growth;  // Of that owner.
   std::optional<std::int64_t> growth_ms;
   std::optional<MemoryThread> user;    // The thread of the owner's `used_at`.

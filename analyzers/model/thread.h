@@ -49,6 +49,7 @@ struct History {
   bool is_passing = false;              // Threads get through this call.
   bool is_active = false;               // It used CPU or moved between the dumps, if only between its rests.
   bool was_busy = false;                // Some dump shows it in a task.
+  std::optional<double> seconds_here;   // Three dumps or more all show it at this place, in whichever call.
   bool is_new = false;                  // The first dump does not have it.
   bool seen_twice = false;              // Another capture, a heap included, shows it at the same place.
   bool is_in_short_call = false;        // It burns, and every dump shows it in one call that has little to compute.
@@ -100,6 +101,11 @@ struct Thread {
     constexpr double kFirstCallMs = 2;
     return dumped != nullptr && !moved && !history.has_moved() && dumped->age_seconds >= least_seconds &&
            dumped->cpu_ms > 0.0 && dumped->cpu_ms <= kFirstCallMs;
+  }
+  // Of one core, since it started. Nothing when the dump does not say, or the thread is too young for it to tell.
+  std::optional<double> share_of_life(double least_seconds) const {
+    if (dumped == nullptr || moved || !dumped->cpu_ms || !(dumped->age_seconds > least_seconds)) return std::nullopt;
+    return *dumped->cpu_ms / 1000 / *dumped->age_seconds;
   }
   // The stack from the innermost frame outside the JDK.
   Stack callers() const { return stack.subspan(reading.caller); }

@@ -151,11 +151,9 @@ void read_suspension(Stack means, Stack callers, const Meanings& known, StackRea
   if (is_bare && (callers.empty() || !waits(callers.front()))) reading.activity = Activity::Sleeping;
 }
 
-bool is_sleep_helper(const Frame& frame) { return has_word(frame.method, {"sleep", "pause", "nap"}); }
-
 // A loop that sleeps until something holds is waiting, not working.
 bool sleeps_in_order_to_wait(Stack callers) {
-  const auto caller = std::ranges::find_if_not(callers, is_sleep_helper);
+  const auto caller = std::ranges::find_if_not(callers, only_sleeps);
   return caller != callers.end() && waits(*caller);
 }
 
@@ -165,7 +163,7 @@ bool sleeps_between_tries(Stack callers) {
   for (const Frame& frame : callers.first(std::min(callers.size(), kMostFrames))) {
     if (party_of(frame.class_name) != party_of(callers.front().class_name)) break;
     if (tries_again(frame)) return true;
-    if (!is_sleep_helper(frame)) break;
+    if (!only_sleeps(frame)) break;
   }
   return false;
 }
@@ -194,7 +192,9 @@ void read_activity(Stack stack, ThreadState state, const Meanings& above_applica
   reading.timed = state == ThreadState::TimedWaiting || find_call(means, kTimedCalls);
   reading.writes = std::ranges::any_of(means, [](const Frame& frame) { return has_word(frame.method, {"write"}); });
 
-  if (is_suspended && suspension_in_jdk(means) == Activity::Locking) {
+  if (stack.front().class_name == "java.lang.Throwable") {
+    reading.activity = Activity::Running;  // The call below has just failed.
+  } else if (is_suspended && suspension_in_jdk(means) == Activity::Locking) {
     reading.activity = Activity::Locking;
   } else if (find_call(means, kAccepts)) {
     reading.activity = Activity::Accepting;

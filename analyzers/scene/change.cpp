@@ -36,6 +36,13 @@ std::optional<bool> has_run(const Sighting& a, const Sighting& b, const StackRea
   return std::nullopt;
 }
 
+// A library's native code that sleeps and tries again. Calls that compute would not be met so often on so little CPU.
+bool only_wakes_in_native_code(const Sighting& a, const Sighting& b, const StackReading& reading) {
+  constexpr double kMostMsPerSecond = 10;
+  return reading.activity == Activity::Native && reading.caller == 0 && a.thread->cpu_ms && b.thread->cpu_ms &&
+         std::abs(*a.thread->cpu_ms - *b.thread->cpu_ms) < kMostMsPerSecond * seconds_between(a, b).value_or(0);
+}
+
 }  // namespace
 
 bool may_wake_by_itself(const StackReading& reading) {
@@ -75,7 +82,7 @@ Motion compare_calls(const Sighting& a, const Sighting& b, const StackReading& r
   if (are_comparable && first == second && !is_reused(a) && (!ran || reading.timed)) return Motion::Still;
   const bool has_new_object = are_comparable && first != second;
   if (reading.polls || (ran && !has_new_object && may_wake_by_itself(reading))) return Motion::Stays;
-  if (ran) return Motion::Moves;
+  if (ran) return only_wakes_in_native_code(a, b, reading) ? Motion::Stays : Motion::Moves;
   if (!are_comparable || first == second) return Motion::Stays;
   return a.dump->lock_ids_are_addresses && backdrop.objects_moved ? Motion::Recurs : Motion::Moves;
 }

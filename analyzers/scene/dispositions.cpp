@@ -74,9 +74,7 @@ bool has_burnt_all_its_life(const Thread& thread) {
   // A server shares its requests among its workers, and stopping is little work, so less is odd there.
   const bool is_stopping = !thread.callers().empty() && stops(thread.callers().front());
   const double least_share = thread.reading.reason == Reason::InRequest || is_stopping ? 0.15 : 0.3;
-  const DumpedThread* dumped = thread.dumped;
-  return dumped != nullptr && !thread.moved && dumped->age_seconds >= kLeastSeconds &&
-         dumped->cpu_ms >= *dumped->age_seconds * 1000 * least_share;
+  return thread.share_of_life(kLeastSeconds) >= least_share;
 }
 
 // A busy thread whose waiters advance is working. They wait in the class that its loop is in.
@@ -94,17 +92,38 @@ bool serves_advancing_waiters(const Scene& scene, const Thread& busy) {
   });
 }
 
+// A server shares its requests evenly, so one worker that has far more to do than the others has one endless request.
+bool outburns_its_fellows(const Scene& scene, const Thread& thread) {
+  constexpr double kLeastShare = 0.1;
+  const Family* family = scene.family_of(thread);
+  const double share = thread.history.cpu_share.value_or(0);
+  if (thread.reading.reason != Reason::InRequest || family == nullptr || share < kLeastShare ||
+      thread.history.seconds < kHungSeconds) {
+    return false;
+  }
+  const auto comes_near = [&](const Thread& fellow) {
+    return fellow.history.motion != Motion::Burns && fellow.history.cpu_share.value_or(0) * 5 > share;
+  };
+  return family->idle > 0 && !scene.any(family->members, comes_near);
+}
+
 bool spins(const Scene& scene, Thread& thread) {
   History& history = thread.history;
-  if (thread.activity() != Activity::Running || !thread.reading.is_in_task() || !thread.place) return false;
+  const bool runs = thread.activity() == Activity::Running || history.motion == Motion::Burns;
+  if (!runs || !thread.reading.is_in_task() || !thread.place) return false;
   constexpr double kSampledShare = 0.5;
   if (history.motion == Motion::Unseen && (history.cpu_share >= kSampledShare || has_burnt_all_its_life(thread))) {
     history.loop_frame = thread.place;
-    if (!history.cpu_share) history.cpu_share = *thread.dumped->cpu_ms / 1000 / *thread.dumped->age_seconds;
+    if (!history.cpu_share) history.cpu_share = thread.share_of_life(0);
     return true;
   }
   // A loop that calls one method after another is how work is done; the judge knows whether others wait for it.
-  return history.motion == Motion::Burns && same_method(*history.loop_frame, *thread.place) &&
+  if (history.motion != Motion::Burns) return false;
+  constexpr double kBusyShare = 0.1;
+  const bool is_one_task = thread.reading.runs_task && thread.reading.reason == Reason::InTask &&
+                           history.seconds >= kHungSeconds && history.cpu_share >= kBusyShare &&
+                           !is_plumbing(*history.loop_frame);
+  return (same_method(*history.loop_frame, *thread.place) || is_one_task || outburns_its_fellows(scene, thread)) &&
          !serves_advancing_waiters(scene, thread);
 }
 
@@ -120,13 +139,14 @@ bool is_held_up_in_native_code(const Thread& thread) {
   if (!thread.reading.is_in_task() || thread.history.has_moved()) return false;
   if (thread.history.motion == Motion::Still && thread.activity() == Activity::Running) return true;
   if (thread.activity() != Activity::Native) return false;
-  constexpr double kOldSeconds = 20;
-  constexpr double kNextToNoShare = 0.002;
-  const DumpedThread* dumped = thread.dumped;
-  const bool never_got_going = thread.reading.loop != Loop::None && dumped != nullptr && dumped->cpu_ms &&
-                               dumped->age_seconds >= kOldSeconds &&
-                               *dumped->cpu_ms < *dumped->age_seconds * 1000 * kNextToNoShare;
-  return thread.history.lasts() || never_got_going;
+  // Had the call been computing, a thread that uses so little CPU would hardly have been caught in it. The JDK's own
+  // calls are too common for that to count, except on a loop.
+  const bool is_jdks = thread.reading.caller > 0;
+  const double least_seconds = is_jdks ? 20 : 5;
+  const double most_share = is_jdks ? 0.002 : 0.03;
+  const bool seldom_runs =
+      (!is_jdks || thread.reading.loop != Loop::None) && thread.share_of_life(least_seconds).value_or(1) < most_share;
+  return thread.history.lasts() || seldom_runs;
 }
 
 }  // namespace

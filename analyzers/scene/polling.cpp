@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "analyzers/java/frames.h"
 #include "analyzers/java/names.h"
 #include "analyzers/java/per_stack.h"
 #include "analyzers/scene/application.h"
@@ -44,8 +45,12 @@ std::set<const DumpedThread*> holders_all_along(const Scene& scene) {
   const LockHolders holders(*scene.dump);
   std::set<const DumpedThread*> found;
   for (const Thread& thread : scene.threads) {
-    const bool has_slept = thread.history.motion == Motion::Still && !thread.history.is_active;
-    if (thread.activity() == Activity::Locking && has_slept && thread.dumped_wait() != nullptr) {
+    // A monitor's waiter wakes by itself now and then, and is let in before long if the monitor is ever free.
+    const bool has_slept =
+        thread.activity() == Activity::Locking
+            ? thread.history.motion == Motion::Still && !thread.history.is_active
+            : thread.activity() == Activity::EnteringMonitor && thread.history.has_lasted(kHungSeconds);
+    if (has_slept && thread.dumped_wait() != nullptr) {
       found.insert(holders.find(*thread.dumped_wait()));
     }
   }
@@ -59,9 +64,33 @@ bool asks_for_lock(const Thread& waiter) {
   return !client.empty() && starts_with_word(client.back().method, {"lock", "acquire"});
 }
 
-}  // namespace
+// A sleep is work, unless it is repeated at one place under a lock that is never released, or is so short that the
+// thread uses real CPU on nothing but falling asleep.
+void find_sleeping_loops(Scene& scene) {
+  constexpr double kRestlessShare = 0.03;
+  const std::vector<ThreadIndex> sleepers = scene.threads_where([](const Thread& thread) {
+    return thread.activity() == Activity::Sleeping && thread.reading.is_in_task() && thread.in_application &&
+           thread.history.seconds_here >= kHungSeconds;
+  });
+  if (sleepers.empty()) return;
+  const std::set<const DumpedThread*> holders = holders_all_along(scene);
+  for (const ThreadIndex index : sleepers) {
+    Thread& thread = scene.threads[index];
+    const Stack client = client_frames(thread);
+    const bool is_in_library = !client.empty() && !std::ranges::all_of(client, only_sleeps);
+    const bool parks = !has_call(thread.jdk_frames(), {{"Thread", "sleep"}});
+    const bool is_restless = is_in_library && parks && thread.history.cpu_share >= kRestlessShare;
+    if (!is_restless && !(holders.contains(thread.dumped) && (is_in_library || thread.history.is_active))) continue;
+    thread.reading.activity = Activity::AwaitingSignal;
+    thread.reading.polls = true;
+    thread.reading.timed = false;
+    thread.history.motion = Motion::Stays;
+    thread.history.seconds = *thread.history.seconds_here;
+    thread.history.seen_twice = true;
+  }
+}
 
-void tell_polling_from_calls(Scene& scene) {
+void judge_waking_waits(Scene& scene) {
   PerStack<double> work;
   std::vector<Motion> motions;
   const std::vector<ThreadIndex> waiters = scene.threads_where(may_poll);
@@ -85,6 +114,13 @@ void tell_polling_from_calls(Scene& scene) {
     waiter.reading.polls = motions[index] == Motion::Stays;
     if (waiter.reading.polls) waiter.reading.timed = false;
   }
+}
+
+}  // namespace
+
+void tell_polling_from_calls(Scene& scene) {
+  judge_waking_waits(scene);
+  find_sleeping_loops(scene);
 }
 
 }  // namespace dumpsleuth

@@ -16,6 +16,14 @@ namespace {
 // Of a long log, the dumps around the scene's own say all that there is to say.
 constexpr std::ptrdiff_t kMostLooksEachWay = 60;
 
+// A loop around a read that returns at once, as at the end of a stream, is mostly caught in that read.
+bool runs(const StackReading& reading, const History& history) {
+  constexpr double kBusyShare = 0.1;
+  const bool does_io = reading.activity == Activity::Network || reading.activity == Activity::Pipe;
+  return reading.activity == Activity::Running ||
+         (does_io && reading.loop == Loop::None && reading.is_in_task() && history.cpu_share >= kBusyShare);
+}
+
 // A call as the application makes it.
 using CallKey = std::tuple<Activity, std::string_view, std::string_view, int>;
 
@@ -122,10 +130,12 @@ class SeriesComparison {
     if (seen.front().thread->cpu_ms && seen.back().thread->cpu_ms && seconds > 0.0) {
       history.cpu_share = (*seen.back().thread->cpu_ms - *seen.front().thread->cpu_ms) / 1000 / *seconds;
     }
+    const auto is_here = [&](const Sighting& one) { return is_at_same_place(*one.thread, *seen.back().thread); };
+    if (seen.size() >= 3 && !thread.moved && std::ranges::all_of(seen, is_here)) history.seconds_here = seconds;
     if (thread.moved) history.motion = Motion::Arrived;
     const std::size_t own = std::ranges::find(seen, thread.dump, &Sighting::dump) - seen.begin();
     if (seen.size() < 2 || own == seen.size()) return;
-    const bool has_run = thread.activity() == Activity::Running && follow_running(seen, thread);
+    const bool has_run = runs(thread.reading, history) && follow_running(seen, thread);
     if (!has_run && !thread.moved) follow_waiting(seen, own, thread);
   }
 
@@ -163,10 +173,11 @@ class SeriesComparison {
 
   // Returns whether the thread has been running, and not only shown as runnable.
   bool follow_running(std::span<const Sighting> seen, Thread& thread) {
-    const auto runs = [&](const Sighting& sighting) {
-      return reading_of(*sighting.thread).activity == Activity::Running;
+    const auto is_running = [&](const Sighting& sighting) {
+      return runs(reading_of(*sighting.thread), thread.history);
     };
-    const std::span<const Sighting> running(std::find_if_not(seen.rbegin(), seen.rend(), runs).base(), seen.end());
+    const std::span<const Sighting> running(std::find_if_not(seen.rbegin(), seen.rend(), is_running).base(),
+                                            seen.end());
     History& history = thread.history;
     history.motion = Motion::Arrived;
     if (running.size() < 2) return true;

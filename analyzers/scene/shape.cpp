@@ -53,7 +53,18 @@ class ShapeJudge {
 
  private:
   // The call by which one party's code has entered another's is meant to wait for messages.
-  bool enters_to_listen() const { return any_of(entries_, listens); }
+  bool enters_to_listen() const {
+    bool has_called_on = false;  // From that code, for something other than reading.
+    for (std::size_t index = 0, run = 1; index + 1 < body_.size(); ++index, ++run) {
+      if (party_of(body_[index].class_name) == party_of(body_[index + 1].class_name)) continue;
+      // A long poll goes through an HTTP client, but so does the application's own `listen`, which a library calls.
+      const bool is_callback = shape_.may_be_application[index] && (!shape_.may_be_application[index + 1] || run == 1);
+      if (listens(body_[index]) && !(has_called_on && is_callback)) return true;
+      has_called_on = has_called_on || !reads(body_[index]);
+      run = 0;
+    }
+    return false;
+  }
   bool is_library_thread() const { return !shape_.has_application; }
 
   // A client accepts too, when its protocol has the other side call back.
@@ -110,6 +121,7 @@ class ShapeJudge {
     if (shape_.has_application && has_class_with(jdk_, "HttpResponseInputStream")) return Reason::InTask;
     if (own_.empty() || enters_to_listen()) return Reason::OwnLoop;
     if (reading_.is_main && is_for_life()) return Reason::KeepsAlive;
+    if (any_of(own_, shuts_down)) return Reason::InTask;
     // The innermost name that says anything decides: a consumer's loop is at the foot of its requests too.
     const auto telling =
         std::ranges::find_if(own_, [](const Frame& frame) { return asks(frame) || awaits_work(frame); });
@@ -135,7 +147,7 @@ class ShapeJudge {
   }
 
   bool is_for_life() const {
-    if (any_of(own_, stops)) return false;
+    if (any_of(own_, stops) || any_of(body_, shuts_down)) return false;
     // How a library waits is its own affair, where the call into it says what for.
     const auto entry = entries_.empty() ? own_.end() : std::ranges::find(own_, entries_.back());
     const bool is_told = entry != own_.end() && awaits_end(*entry);

@@ -10,7 +10,8 @@ namespace dumpsleuth {
 struct Shape {
   // From the code that waits to where its task or its thread starts, innermost first, without the JDK's frames.
   std::vector<Frame> body;
-  std::size_t own_frames = 0;  // Of `body`, those above the frames at its foot that only pass control on.
+  std::size_t own_frames = 0;            // Of `body`, those above the frames at its foot that only pass control on.
+  std::vector<bool> may_be_application;  // By frame of `body`.
   bool has_application = false;
   bool is_callback = false;  // The application's code is above a loop of somebody else's.
   bool is_daemon = false;

@@ -87,7 +87,8 @@ TEST_CASE("a permit is the next piece of work only at the foot of a loop") {
 TEST_CASE("native code rests if its name says so, and otherwise works until it is seen to use no CPU") {
   CHECK(seen_as(kRuns, "org.wire.Native.waitEvents:native org.wire.Pump.run") == "idle");
   const Actor scaler("t", kRuns, "org.wire.Native.scale:native shop.Images.shrink", kInExecutor);
-  CHECK(seen_as(scaler) == "working");
+  CHECK(seen_as(scaler.has_used(20'000)) == "working");
+  CHECK(seen_as(scaler) == "outside");
   CHECK(outcome(StagedJvm(scaler).again(45)) == "silent-peer error [t]");
   CHECK(outcome(StagedJvm(scaler.uses(0.5)).again(45)) == "healthy");
 }

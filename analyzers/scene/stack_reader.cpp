@@ -40,12 +40,13 @@ Survey survey_of(const Catalogue& catalogue, Stack stack, std::size_t caller) {
   return survey;
 }
 
-Shape shape_of(const Survey& survey, Stack stack, std::size_t caller, bool is_daemon) {
+Shape shape_of(const Catalogue& catalogue, const Survey& survey, Stack stack, std::size_t caller, bool is_daemon) {
   Shape shape{.has_application = survey.application < survey.task_start, .is_daemon = is_daemon};
   for (std::size_t index = caller; index < survey.task_start; ++index) {
     const Frame& frame = stack[index];
     if (may_be_hidden(frame)) continue;
     shape.body.push_back(frame);
+    shape.may_be_application.push_back(catalogue.may_be_application(frame));
     // Callable.call and its like start a task, whereas a client's `call` asks for something.
     const bool starts_task =
         has_word(frame.method, {"call", "execute", "exec", "get", "accept"}) &&
@@ -136,7 +137,7 @@ StackReading read_stack(const Catalogue& catalogue, Stack stack, ThreadState sta
   reading.caller =
       std::ranges::find_if(stack, [](const Frame& frame) { return !is_jdk_class(frame.class_name); }) - stack.begin();
   const Survey survey = survey_of(catalogue, stack, reading.caller);
-  const Shape shape = shape_of(survey, stack, reading.caller, is_daemon);
+  const Shape shape = shape_of(catalogue, survey, stack, reading.caller, is_daemon);
   read_activity(stack, state, survey.above_application, reading);
   reading.loop = loop_of(survey, shape, reading);
   reading.is_periodic = survey.anywhere.has(Meaning::RunsPeriodicTask);

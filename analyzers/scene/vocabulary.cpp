@@ -76,8 +76,10 @@ bool awaits_work(const Frame& frame) {
 }
 
 bool listens(const Frame& frame) {
+  // With more to its name, `select` is a query.
+  if (is_same_word(verb_of(frame), "select")) return true;
   return starts_with_word(verb_of(frame), {"take", "poll", "receive", "recv", "consume", "dequeue", "drain",
-                                           "subscribe", "psubscribe", "listen", "accept", "watch", "select", "tail"}) &&
+                                           "subscribe", "psubscribe", "listen", "accept", "watch", "tail"}) &&
          !has_word(frame.method, {"response", "reply", "one", "list", "server"});
 }
 
@@ -105,6 +107,8 @@ bool waits(const Frame& frame) {
   return starts_with_word(verb_of(frame), {"await", "wait", "block", "blocking", "spin"}) && !awaits_work(frame);
 }
 
+bool only_sleeps(const Frame& frame) { return has_word(frame.method, {"sleep", "pause", "nap"}); }
+
 bool tries_again(const Frame& frame) {
   const auto says_so = [](std::string_view name) {
     return has_word(name, {"retry", "retries", "retrying", "retryer", "retryable", "backoff", "reconnect"}) ||
@@ -126,6 +130,13 @@ bool handles_input(const Frame& frame) {
 
 bool stops(const Frame& frame) {
   return starts_with_word(verb_of(frame), {"stop", "close", "destroy", "shutdown", "dispose", "flush", "terminate"});
+}
+
+bool shuts_down(const Frame& frame) {
+  std::string_view name = frame.method;
+  if (name.starts_with("lambda$")) name.remove_prefix(name.find('$'));
+  return starts_with_word(name, {"stop", "close", "destroy", "shutdown", "dispose", "terminate"}) &&
+         !awaits_work(frame);
 }
 
 bool awaits_end(const Frame& frame) {

@@ -30,6 +30,8 @@ bool awaits_result(const Frame& frame);
 bool hands_over(const Frame& frame);
 // It waits until something holds: `awaitReady`, `waitFor`.
 bool waits(const Frame& frame);
+// It is a helper for sleeping.
+bool only_sleeps(const Frame& frame);
 // It repeats a call that has failed: `retry`, `backOff`, `reconnect`.
 bool tries_again(const Frame& frame);
 // It reads, decodes or dispatches whatever comes.
@@ -40,6 +42,8 @@ bool handles_input(const Frame& frame);
 bool awaits_end(const Frame& frame);
 // It stops something.
 bool stops(const Frame& frame);
+// It closes or stops something, or is a lambda that does. Unlike flushing, that is no thread's rest.
+bool shuts_down(const Frame& frame);
 // It starts a program or waits for its end.
 bool is_lifecycle(const Frame& frame);
 // Its class is a thread that reads or listens.

@@ -13,7 +13,8 @@ namespace dumpsleuth {
 namespace {
 
 Frame location_of(const ReportThread& thread) {
-  return thread.application_frame.value_or(thread.stack.empty() ? Frame{} : thread.stack.front());
+  if (thread.application_frame || thread.stack.empty()) return thread.application_frame.value_or(Frame{});
+  return innermost_shown_frame(thread.stack).value_or(thread.stack.front());
 }
 
 }  // namespace

@@ -329,7 +329,14 @@ void describe_cycle(const Narration& story, ReportFinding& finding) {
   if (!is_timed && found.certainty() == Certainty::Proven)
     finding.advice.push_back({"Restart the JVM to recover: it will not clear by itself.", false});
   story.advise_wait_limit(finding);
-  if (finding.permanence.empty()) finding.permanence = "None of these waits has a timeout.";
+  const auto has_timeout = [&](const Hop& hop) {
+    return std::ranges::any_of(story.graph.waits[hop.thread], &Wait::timed);
+  };
+  if (finding.permanence.empty()) {
+    finding.permanence = std::ranges::any_of(found.cycle, has_timeout)
+                             ? "A wait on the cycle has a timeout, but that is long, or only fails the call."
+                             : "None of these waits has a timeout.";
+  }
 }
 
 }  // namespace dumpsleuth

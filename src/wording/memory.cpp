@@ -173,11 +173,23 @@ class MemoryWriter {
     for (std::string& text : cures_for(*owner_)) cure(std::move(text));
   }
 
+  void thread_crowd(const std::string& state) {
+    const std::optional<Frame> place = place_in(trouble_.crowd->example);
+    finding_.title = "The heap is filled by threads" + (place ? " in " + method_name(*place) : "");
+    finding_.summary = fmt::format("{} {} have piled up{}.", state, counted(trouble_.crowd->threads, "thread"),
+                                   place ? " in " + frame_text(*place) : "");
+    set_cause(
+        "Threads are started faster than they end. Each keeps its task's data, and a virtual thread also keeps its "
+        "stack in the heap, which the dump does not count.");
+    cure("Limit the work before a thread is started for it: take the permit first, or use a bounded queue.");
+  }
+
   void full_heap() {
     std::string state = trouble_.has_run_out ? "The Java heap ran out"
                         : trouble_.is_error  ? "The Java heap is full"
                                              : "The Java heap is nearly full";
     state += occupancy() + (trouble_.collector ? ", and " + collector_text(*trouble_.collector) : "") + ".";
+    if (trouble_.crowd) return thread_crowd(state);
     if (!owner_) {
       finding_.title = trouble_.has_run_out ? "OutOfMemoryError" : "The heap is full";
       const bool is_kind_known = failure() == nullptr || failure()->kind == MemoryKind::Heap;

@@ -34,6 +34,12 @@ void describe_thread_leak(const Narration& story, ReportFinding& finding) {
   finding.permanence = "Each thread takes native memory, until the JVM cannot start another.";
   if (foot != nullptr)
     finding.evidence.push_back({"What they run", to_string(*foot), {}, cite(story.scene, found.culprits.front())});
+  Step others{"What grows with them", "These may come from the same client:"};
+  for (const std::vector<ThreadIndex>& kind : found.pile.companions) {
+    const Thread& first = story.scene.threads[kind.front()];
+    others.details.push_back(story.who(kind) + (first.place ? ", at " + to_string(*first.place) : ""));
+  }
+  if (!others.details.empty()) finding.evidence.push_back(std::move(others));
   story.tell_where_stuck(finding);
 }
 

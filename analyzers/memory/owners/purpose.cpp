@@ -53,7 +53,7 @@ std::optional<std::uint64_t> containers_limit(const JavaObject& container, std::
 Use use_of(std::span<const TrailStep> trail, std::size_t keeper_step, bool has_many_entries) {
   if (!has_many_entries) return Use::Buffer;
   static const std::array<UseSign, 5> signs{{
-      {Use::UnsentWrites, {"OutboundBuffer|WriteQueue"}},
+      {Use::UnsentWrites, {"OutboundBuffer|WriteQueue|BufferQueue"}},
       {Use::Tasks, {R"((Executor|ForkJoinPool|Timer|EventLoop)[^.]*\.\w*[qQ]ueues?:)"}},
       {Use::Sessions, {R"(\.\w*[sS]essions\w*:)"}},
       {Use::Listeners, {R"((?i)\.\w*(listener|observer|subscriber|callback|hook)\w*:)"}},

@@ -137,8 +137,8 @@ class HeapJudge {
   }
 
   std::optional<MemoryTrouble> run() && {
-    const bool found = direct_memory() || native_threads() || finalizer() || class_loaders() || large_allocation() ||
-                       full_heap() || growth() || lesser_trouble();
+    const bool found = direct_memory() || native_threads() || finalizer() || class_loaders() || thread_crowd() ||
+                       large_allocation() || full_heap() || growth() || lesser_trouble();
     return found ? std::optional(std::move(trouble_)) : std::nullopt;
   }
 
@@ -188,7 +188,12 @@ class HeapJudge {
     // Dead buffers count towards the limit too, but the JDK has them collected before it gives up.
     const bool has_no_room_for_one_more = is_kept && owner != nullptr && owner->entries > 1 && !owner->limit &&
                                           account_.live_native_bytes + owner->native_bytes / owner->entries > most;
-    if (!has_failed && (is_pressed_ || !has_no_room_for_one_more)) return false;
+    // A pool grows by whole chunks, so a backlog in one runs out a little below the limit.
+    const bool is_backlog = owner != nullptr && owner->use != MemoryOwner::Use::Collection &&
+                            owner->use != MemoryOwner::Use::Buffer && !owner->limit;
+    const bool brims =
+        most > 0 && part_of(account_.live_native_bytes, most) >= 0.9 && is_backlog && owner->native_bytes * 2 > most;
+    if (!has_failed && (is_pressed_ || !(has_no_room_for_one_more || brims))) return false;
     trouble_.used_bytes = gauges_.direct_bytes;
     trouble_.max_bytes = gauges_.max_direct_bytes;
     return conclude(Trouble::DirectMemory, true, owner);
@@ -232,6 +237,15 @@ class HeapJudge {
     }
     // Threads of the last deployment may take a while to go.
     return conclude(Trouble::ClassLoaders, pile->loaders > 1, pin);
+  }
+
+  bool thread_crowd() {
+    const MemoryOwner* owner = likeliest_owner();
+    const bool has_other_owner = owner != nullptr && owner->threads.empty() && owner->bytes * 2 > account_.live_bytes;
+    if (!is_pressed_ || (has_other_owner && !has_room())) return false;
+    trouble_.crowd = find_thread_crowd(heap_);
+    if (trouble_.crowd) trouble_.culprits = {trouble_.crowd->example};
+    return trouble_.crowd && conclude(Trouble::FullHeap, true);
   }
 
   bool large_allocation() {

@@ -1,6 +1,8 @@
 #include "analyzers/memory/trouble/failures.h"
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 
 #include "analyzers/java/frames.h"
 #include "analyzers/java/object.h"
@@ -58,6 +60,20 @@ void add_failures_of(const ThreadDump& dump, std::vector<FailedAllocation>& fail
 MemoryThread memory_thread(const Heap& heap, const HeapThread& thread) {
   const JavaObject object(heap, thread.object);
   return {object["name"].text(TextKind::ThreadName).value_or(""), object["tid"].integer(), thread.object, thread.stack};
+}
+
+std::optional<ThreadCrowd> find_thread_crowd(const Heap& heap) {
+  constexpr std::size_t kLeastThreads = 2'000;
+  if (heap.threads().size() < kLeastThreads) return std::nullopt;
+  std::map<std::tuple<int, std::string_view, std::string_view>, std::size_t> counts;
+  std::pair<std::size_t, const HeapThread*> most;
+  for (const HeapThread& thread : heap.threads()) {
+    const std::optional<Frame> place = innermost_shown_frame(thread.stack);
+    const std::size_t count = place ? ++counts[{place->line, place->method, place->class_name}] : 0;
+    if (count > most.first) most = {count, &thread};
+  }
+  if (most.first < kLeastThreads) return std::nullopt;
+  return ThreadCrowd{memory_thread(heap, *most.second), most.first};
 }
 
 std::vector<FailedAllocation> find_failed_allocations(std::span<const ThreadDump* const> dumps, const Heap* heap) {

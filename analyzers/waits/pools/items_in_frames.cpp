@@ -60,7 +60,9 @@ std::vector<Loan> items_in_frames(const Scene& scene, const Pool& pool, std::str
   std::vector<const Sightings*> by_number;
   for (const auto& [type, sightings] : seen) {
     const std::int64_t count = std::ssize(sightings.objects);
-    if (callers.contains(type) || (pool.in_use && count > *pool.in_use)) continue;
+    const bool is_shared =
+        sightings.threads.size() > 2 * sightings.objects.size() || sightings.objects.contains(pool.object.id());
+    if (callers.contains(type) || is_shared || (pool.in_use && count > *pool.in_use)) continue;
     // Each waiter has a request of its own too.
     const bool is_everybodys = std::ranges::all_of(
         pool.waiters, [&, &threads = sightings.threads](ThreadIndex t) { return threads.contains(t); });

@@ -112,7 +112,8 @@ Threads wakers_by_role(const WakerQuestion& asked) {
     return asked.others([](const Thread& t) { return has_call(t.stack, {{"ForkJoinTask", "doExec"}}); });
   }
   const Stack client = client_frames(waiter);
-  if (client.empty() || !waiter.in_application) return colleagues(asked);
+  const bool is_shutting_down = std::ranges::any_of(client, shuts_down);
+  if (client.empty() || !(waiter.in_application || is_shutting_down)) return colleagues(asked);
   Threads servers = library_threads(asked, client.front());
   // A future that is no more than that is completed by the application's own tasks.
   const bool is_thin = std::ranges::all_of(client, [](const Frame& f) { return is_lifecycle(f) || awaits_result(f); });

@@ -11,6 +11,17 @@
 namespace dumpsleuth {
 namespace {
 
+// What stops a service waits for its threads, and one of them may be the very thread that waits in System.exit.
+Threads callers_of_exit(const WakerQuestion& asked) {
+  const Thread& waiter = asked.waiter;
+  const bool awaits_threads = waiter.activity() == Activity::Joining || waiter.activity() == Activity::AwaitingExecutor;
+  if (!awaits_threads) return {};
+  return asked.others([&](const Thread& thread) {
+    return thread.reading.is_exiting && thread.place &&
+           (waiter.activity() == Activity::Joining || thread.reading.runs_task);
+  });
+}
+
 // A home-made lock is a signal that is waited for in a method of such a name.
 Threads back_for_more(const WakerQuestion& asked) {
   const Thread& waiter = asked.waiter;
@@ -88,6 +99,7 @@ Threads wakers_by_standstill(const WakerQuestion& asked) {
   const Thread& waiter = asked.waiter;
   if (!asked.scene.shows_every_thread() || waiter.reading.is_exiting || waiter.reading.retries) return {};
   const Stack jdk = waiter.jdk_frames();
+  if (Threads exiting = callers_of_exit(asked); !exiting.empty()) return exiting;
   // No task queues for a thread in an executor that starts one for each.
   if (has_class_with(jdk, "ThreadPerTaskExecutor")) return {};
   const bool needs_task = has_call(jdk, {{"FutureTask", "get"}}) || waiter.activity() == Activity::AwaitingExecutor;
