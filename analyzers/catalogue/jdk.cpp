@@ -7,7 +7,7 @@ namespace dumpsleuth {
 namespace {
 
 constexpr auto kJdkMarks = std::to_array<Mark>({
-    {Meaning::AwaitsWork, {"ThreadPoolExecutor", "getTask"}},
+    {Meaning::TakesFromQueue, {"ThreadPoolExecutor", "getTask"}},
     {Meaning::AwaitsWork, {"ForkJoinPool", "awaitWork"}},
     {Meaning::AwaitsWork, {"ForkJoinPool", "idleAwaitWork"}},
     {Meaning::AwaitsWork, {"ReferenceQueue", "remove"}},

@@ -11,6 +11,7 @@ namespace dumpsleuth {
 // What a frame says of its thread, where the shape of the stack would not show it.
 enum class Meaning : std::uint8_t {
   AwaitsWork,           // The thread is between tasks, unless the application's code is above this.
+  TakesFromQueue,       // The same, whoever's code is above this: that is only its kind of queue.
   AwaitsMessages,       // A call that is meant to wait until something arrives, such as BLPOP.
   RunsTask,             // A task starts above this.
   RunsPeriodicTask,     // A scheduler repeats it.

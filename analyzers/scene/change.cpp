@@ -10,6 +10,7 @@ namespace {
 
 // The object that a wait makes for itself, and that the next call makes anew; 0 for none.
 std::uint64_t object_of_call(const DumpedThread& thread, const StackReading& reading) {
+  if (reading.activity == Activity::Process) return thread.wait ? thread.wait->lock.id : 0;
   if (reading.is_outside()) return thread.held.empty() ? 0 : thread.held.front().lock.id;
   const bool is_own = reading.activity == Activity::AwaitingFuture || reading.activity == Activity::AwaitingLatch;
   return is_own && thread.wait ? thread.wait->lock.id : 0;

@@ -115,7 +115,8 @@ Reason reason_of(const Catalogue& catalogue, const Survey& survey, const Shape& 
   if (reading.activity == Activity::None) return Reason::NoJavaCode;
   if (reading.activity == Activity::Carrying) return Reason::UnlistedVirtualThread;
   const bool rests = reading.activity != Activity::EnteringMonitor;
-  if (rests && survey.above_application.has(Meaning::AwaitsWork)) return Reason::KnownLoop;
+  if (rests && (survey.above_application.has(Meaning::AwaitsWork) || survey.anywhere.has(Meaning::TakesFromQueue)))
+    return Reason::KnownLoop;
   if (rests && !reading.is_at_work() && survey.above_application.has(Meaning::AwaitsMessages) &&
       reading.borrows_from == nullptr) {
     return Reason::ReadsMessages;
