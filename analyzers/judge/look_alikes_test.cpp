@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "testing/catch.h"
 #include "testing/outcome.h"
 
@@ -86,6 +88,86 @@ TEST_CASE("readers that pile up are a leak, and a fixed set is not") {
   const Actor reader("reader", kReadsSocket, "org.dir.Message.readResponse org.dir.ConnectionReader.run");
   CHECK(outcome(StagedJvm(many(20, reader)).then(20, many(50, reader))) == "thread-leak error [reader-*]");
   CHECK(outcome(thrice(many(50, reader))) == "healthy");
+}
+
+TEST_CASE("a loop that sleeps under a lock for which others have long waited is stuck, and one long sleep is work") {
+  const Cast queue = many(3, Actor("web", kEntersMonitor, "shop.Feed.report:17", kInRequest).on("feed"));
+  const auto holder = [](std::string_view frames) { return Actor("emit", kSleeps, frames, kInRequest).holds("feed"); };
+  CHECK(outcome(thrice(queue + holder("io.netty.Buffer.onNext shop.Feed.report:18").uses(0.01))) ==
+        "unanswered-wait error [emit]");
+  CHECK_FALSE(is_error(thrice(queue + holder("shop.Feed.report:18"))));
+}
+
+TEST_CASE("native code that only wakes now and then is in one call") {
+  const Actor step("mail", kRuns, "org.store.Native.step:native shop.Outbox.add", kInExecutor);
+  CHECK(outcome(thrice(step.uses(0.001))) == "silent-peer error [mail]");
+  CHECK(outcome(thrice(step.uses(0.2))) == "healthy");
+}
+
+TEST_CASE("a loop around a read that returns at once is a spin, and a slow stream is not") {
+  const Actor copy("copy", kReadsSocket, "shop.Upload.fetchAll", kInExecutor);
+  CHECK(outcome(thrice(copy.uses(0.9))) == "spin warning [copy]");
+  CHECK(outcome(thrice(copy.uses(0.01))) == "healthy");
+}
+
+TEST_CASE("a request that burns in its helpers is a spin if its fellows have next to nothing to do") {
+  const auto serving = [](double fellows_share) {
+    const auto cast = [&](const std::string& helper) {
+      return Actor("web-1", kRuns, helper + " shop.Search.parse:9", kInRequest).uses(0.5) +
+             Actor("web-2", kAwaitsTask, "", kInExecutor).uses(fellows_share);
+    };
+    return StagedJvm(cast("shop.Lexer.peek")).then(20, cast("shop.Lexer.skip")).then(40, cast("shop.Lexer.peek"));
+  };
+  CHECK(outcome(serving(0.001)) == "spin error [web-*]");
+  CHECK(outcome(serving(0.4)) == "healthy");
+}
+
+TEST_CASE("the application's own listener is in a task, and a library's long poll is not") {
+  const auto reading = [](const std::string& frames) {
+    return outcome(thrice(Actor("orders", kReadsSocket, "okio.Source.read okhttp3.Call.execute " + frames)));
+  };
+  CHECK(reading("shop.Orders.listen org.springframework.Container.run") == "silent-peer error [orders]");
+  CHECK(reading("org.kv.Http.get org.kv.Client.watch shop.Config.run") == "healthy");
+}
+
+TEST_CASE("a worker in an executor's own kind of queue is idle") {
+  const Actor worker("db", kAwaitsCondition, "org.db.Ring.locked org.db.Ring.next juc.ThreadPoolExecutor.getTask",
+                     kInExecutor);
+  CHECK(outcome(thrice(many(2, worker))) == "healthy");
+}
+
+TEST_CASE("a hook that joins the caller of System.exit is in a deadlock") {
+  const Actor job("job", kJoins, "java.lang.Shutdown.runHooks java.lang.System.exit shop.Job.fail");
+  CHECK(outcome(StagedJvm(job + Actor("shutdown", kJoins, "shop.Service.stop"))) == "deadlock error [job shutdown]");
+}
+
+TEST_CASE("a thread that comes round to a lock that is not reentrant waits for itself") {
+  const Pose stamped = parked("juc.locks.StampedLock.readLock", "juc.locks.StampedLock");
+  const auto asking = [&](const std::string& below) {
+    return thrice(
+        Actor("rule", stamped, "org.lang.Cache.get:7 org.lang.Loader.parse shop.Classes.find " + below, kInRequest));
+  };
+  CHECK(outcome(asking("org.lang.Cache.get:19 org.lang.Loader.parse shop.Rules.apply")) == "deadlock error [rule]");
+  CHECK(outcome(asking("shop.Rules.apply")).starts_with("unanswered-wait error"));
+}
+
+TEST_CASE("whoever waits for a permit under a lock is blamed for those behind it") {
+  const Actor head = Actor("ship", kAcquires, "org.bulk.Sender.execute shop.Log.append", kInExecutor).holds("bulk");
+  const Cast queue = many(2, Actor("web", kEntersMonitor, "shop.Web.post", kInRequest).on("bulk"));
+  CHECK(outcome(thrice(head + queue)) == "unanswered-wait error [ship]");
+}
+
+TEST_CASE("one dump suspects threads whose ages show that more keep coming") {
+  const auto aged = [](double youngest, double step) {
+    Cast cast;
+    for (int count = 0; count < 12; ++count) {
+      const std::string name = fmt::format("ssh[7a30d1e{:x}]-thread-1", count);
+      cast = cast + Actor(name, kAwaitsTask, "", kInExecutor).aged(youngest + count * step);
+    }
+    return outcome(StagedJvm(cast));
+  };
+  CHECK(aged(5, 10).starts_with("thread-leak warning"));
+  CHECK(aged(500, 10) == "healthy");
 }
 
 }  // namespace

@@ -147,5 +147,26 @@ TEST_CASE("a lock that nobody is seen to own is guessed to be for an unmounted t
   CHECK(bases_of(jvm) == std::set{Basis::Guessed});
 }
 
+TEST_CASE("a pinned thread's task needs a carrier, and the other carrier is taken by one that seems to run") {
+  const auto is_virtual = [](DumpedThread& thread) { thread.is_virtual = true; };
+  const Actor provider =
+      Actor("provider", kGetsTask, "shop.Module.provide org.wire.Once.get:47").with(is_virtual).holds("once");
+  const Actor blocked = Actor("blocked", kRuns, "org.wire.Once.get:44 shop.Web.post").with([](DumpedThread& thread) {
+    thread.is_virtual = true;
+    thread.state = ThreadState::Unknown;
+  });
+  const auto carrying = [](std::size_t carriers) {
+    return [carriers](ThreadDump& dump) {
+      dump.shows_monitors = false;
+      for (std::size_t index = 0; index < carriers; ++index)
+        dump.threads[index + 2].carried_id = dump.threads[index].id;
+    };
+  };
+  const StagedJvm jvm =
+      StagedJvm(provider + blocked + many(2, Actor("carrier", kCarries))).again(45).without_cpu_times();
+  CHECK(outcome(jvm.with_dumps(carrying(2))) == "pinned-carriers error [blocked provider]");
+  CHECK_FALSE(outcome(jvm.with_dumps(carrying(1))).starts_with("pinned-carriers"));
+}
+
 }  // namespace
 }  // namespace dumpsleuth::testing

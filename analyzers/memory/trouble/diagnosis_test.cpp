@@ -164,6 +164,31 @@ TEST_CASE("owners: of the threads in one method, that which has nearly all is na
   CHECK(keepers_with(400) == 2);
 }
 
+TEST_CASE("diagnosis: thousands of threads at one line fill a heap that seems to have room") {
+  SmallJvm jvm(100'000'000);
+  jvm.run_out();
+  CHECK(trouble_in({&jvm}).value().kind == TroubleKind::LargeAllocation);
+  const ObjectId resolver = jvm.add_class("app/Resolver");
+  for (int count = 0; count < 2'000; ++count) {
+    jvm.add_thread(jvm.add_instance(jvm.thread, {jvm.add_string("task"), 0}), {{resolver, "resolve", 19}});
+  }
+  CHECK(trouble_in({&jvm}).value().crowd.value().threads == 2'000);
+}
+
+TEST_CASE("diagnosis: a limit that rises with the entries is none") {
+  const auto moment = [](std::size_t entries, std::uint64_t limit) {
+    SmallJvm jvm(100'000'000);
+    const ObjectId table = jvm.add_class("app/Table", {{"rows"}, {"maxSize", SmallJvm::Type::Long}});
+    jvm.keep("app/Poller", {{"OPEN", jvm.add_instance(table, {jvm.list_of(jvm.items(entries, 20'000)), limit})}});
+    return jvm;
+  };
+  const SmallJvm early = moment(20, 20);
+  const SmallJvm warming = moment(20, 192);
+  const SmallJvm late = moment(192, 192);
+  CHECK(trouble_in({&early, &late}).value().kind == TroubleKind::Growth);
+  CHECK_FALSE(trouble_in({&warming, &late}));
+}
+
 TEST_CASE("diagnosis: a collector that takes the CPU, and one that merely works") {
   const auto trouble_with = [](double collector_ms, double application_ms) {
     std::vector<ThreadDump> dumps(3);

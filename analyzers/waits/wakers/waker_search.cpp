@@ -38,6 +38,7 @@ struct Ground {
   Touches touches;
   QueuedTasks queued;
   std::unordered_set<ObjectId> static_values;
+  std::unordered_map<ThreadIndex, ObjectId> awaited_by;  // Where that is known exactly.
   std::unordered_map<ObjectId, std::vector<ObjectId>> chain_ends;
 };
 
@@ -195,6 +196,10 @@ class WakerSearch {
 
   void note(const Find& find) {
     if (find.involvement == Involvement::None) return;
+    // Each who joins a future parks on an object of its own.
+    const auto other =
+        find.executor || find.thread == waiter_ ? ground_.awaited_by.end() : ground_.awaited_by.find(find.thread);
+    if (other != ground_.awaited_by.end() && other->second == wakers_.object) return;
     if (find.involvement != Involvement::Bystander || finds_.empty()) finds_.push_back(find);
     if (find.involvement >= Involvement::Server && !nearest_) nearest_ = trails_[find.trail].distance;
   }
@@ -260,6 +265,9 @@ std::vector<Wakers> search_wakers(const Investigation& investigation, std::span<
                                   SearchDepth depth) {
   if (awaited.empty()) return {};
   Ground ground(investigation);
+  for (const Awaited& one : awaited) {
+    if (one.is_exact && !one.objects.empty()) ground.awaited_by.emplace(one.waiter, one.objects.front());
+  }
   const std::size_t most_objects = std::clamp(kObjectsInAll / awaited.size(), kLeastObjects, kMostObjects);
   std::vector<WakerSearch> searches;
   searches.reserve(awaited.size());

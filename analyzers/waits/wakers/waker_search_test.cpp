@@ -94,5 +94,12 @@ TEST_CASE("a wait without a waker says whether a heap would help") {
   CHECK(has_gap(StagedJvm(asker()).heap(kReply).with_heap(forget_referrers), Gap::WakerNotInHeap));
 }
 
+TEST_CASE("those who join one future do not complete it for each other") {
+  const Cast joiners = many(3, Actor("web", kJoinsStage, "shop.Tenants.settings(slot)", kInRequest).on("slot"));
+  const std::string own_blockers = "web-1 parkBlocker=a; web-2 parkBlocker=b; web-3 parkBlocker=c; slot result=null";
+  CHECK_FALSE(outcome(StagedJvm(joiners).again(45).heap(own_blockers + "; a shop.A; b shop.B; c shop.C"))
+                  .starts_with("deadlock"));
+}
+
 }  // namespace
 }  // namespace dumpsleuth::testing
