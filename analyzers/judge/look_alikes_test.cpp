@@ -170,5 +170,12 @@ TEST_CASE("one dump suspects threads whose ages show that more keep coming") {
   CHECK(aged(500, 10) == "healthy");
 }
 
+TEST_CASE("a thread of another kind that has only just made the stuck call is not blamed") {
+  const Actor loop("loop", kReadsSocket, "shop.Quotes.taxRate:30", kInEventLoop);
+  const Actor helper("elastic", kReadsSocket, "shop.Quotes.taxRate:30", kInExecutor);
+  const StagedJvm before = StagedJvm(loop + Actor("elastic", kAwaitsTask, "", kInExecutor)).again(20);
+  CHECK(outcome(before.then(40, loop + helper)) == "silent-peer error [loop]");
+}
+
 }  // namespace
 }  // namespace dumpsleuth::testing
