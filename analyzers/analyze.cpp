@@ -63,7 +63,7 @@ bool is_in_doubt(const Judgement& judgement) {
            !resource.holds.front().serves;
   };
   return std::ranges::any_of(judgement.findings, [&](const Finding& finding) {
-    return (finding.kind == FindingKind::Suspect || finding.gaps->contains(Gap::WakerInferred) ||
+    return (judgement.verdict == Verdict::Inconclusive || finding.gaps->contains(Gap::WakerInferred) ||
             finding.gaps->contains(Gap::PoolReadByShape)) &&
            std::ranges::none_of(finding.resources, is_in_hand);
   });

@@ -177,5 +177,34 @@ TEST_CASE("a thread of another kind that has only just made the stuck call is no
   CHECK(outcome(before.then(40, loop + helper)) == "silent-peer error [loop]");
 }
 
+TEST_CASE("every worker of a server waits for a task that no thread runs") {
+  const Cast server =
+      Actor("acceptor", kAccepts, "org.wire.Acceptor.run") + Actor("shard", kAwaitsTask, "", kInExecutor);
+  const Cast workers = many(4, Actor("web", kGetsTask, "shop.Search.query", kInRequest));
+  CHECK(outcome(StagedJvm(server + workers)) == "unanswered-wait error [web-*]");
+  CHECK_FALSE(is_error(StagedJvm(server + workers + Actor("busy", kRuns, "shop.Shard.scan", kInFutureTask))));
+}
+
+TEST_CASE("a class's only thread that waits for room in that class waits for itself") {
+  const Actor worker("appender", kPuts, "ch.qos.logback.Async.put shop.Audit.report",
+                     "ch.qos.logback.Async$Worker.run");
+  CHECK(outcome(StagedJvm(worker)) == "deadlock error [appender]");
+  CHECK_FALSE(is_error(StagedJvm(worker + Actor("other", kTakes, "", "ch.qos.logback.Async$Worker.run"))));
+}
+
+TEST_CASE("without CPU times, a reader that keeps one response is stuck though its fellows get through") {
+  const auto keeping = [](std::string_view type) {
+    const auto cast = [&](const std::string& others) {
+      const Actor reader("", kReadsSocket, "shop.Feeds.update:12", kInExecutor);
+      const auto is_of_type = [type](DumpedThread& thread) { thread.held.at(0).lock.class_name = type; };
+      return reader.named("slow").holds("first").with(is_of_type) +
+             reader.named("quick").holds(others).with(is_of_type);
+    };
+    return outcome(StagedJvm(cast("a")).then(20, cast("b")).then(40, cast("c")).without_cpu_times());
+  };
+  CHECK(keeping("sun.net.www.http.ChunkedInputStream") == "silent-peer error [slow]");
+  CHECK(keeping("org.db.Connection") == "suspect warning [slow]");
+}
+
 }  // namespace
 }  // namespace dumpsleuth::testing

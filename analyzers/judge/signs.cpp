@@ -194,9 +194,21 @@ class SignReader {
     const auto waits_untimed = [](const Thread& t) {
       return t.disposition == Disposition::Waiting && !t.reading.timed;
     };
-    return (behind_ >= 2 || whole_family_ >= 2) && scene_.all(stuck_, waits_untimed) && scene_.shows_every_thread() &&
-           !scene_.hides_virtual_threads && !scene_.surroundings.may_deliver() && !scene_.surroundings.listens &&
-           std::ranges::none_of(scene_.threads, could_signal);
+    if ((behind_ < 2 && whole_family_ < 2) || !scene_.all(stuck_, waits_untimed) || !scene_.shows_every_thread() ||
+        scene_.hides_virtual_threads || std::ranges::any_of(scene_.threads, could_signal)) {
+      return false;
+    }
+    const Surroundings& around = scene_.surroundings;
+    if (!around.may_deliver() && !around.listens) return true;
+    // A server with no worker left gets nothing from its clients, and no loop or timer ends a task that needs a thread.
+    constexpr std::size_t kTellingWorkers = 4;
+    const auto needs_thread = [](const Thread& t) { return has_call(t.jdk_frames(), {{"FutureTask", "get"}}); };
+    const auto is_at_work = [](const Thread& t) {
+      return !only_watches(t) &&
+             (t.gets_on() || t.disposition == Disposition::Outside || t.disposition == Disposition::Spinning);
+    };
+    return whole_family_ >= kTellingWorkers && std::ranges::none_of(scene_.threads, is_at_work) &&
+           (scene_.all(stuck_, needs_thread) || !(around.has_client_loop || around.has_reader || around.has_timer));
   }
 
   const Scene& scene_;

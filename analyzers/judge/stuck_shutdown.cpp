@@ -5,12 +5,13 @@
 namespace dumpsleuth {
 namespace {
 
+bool has_long_exited(const Thread& thread) {
+  return thread.reading.is_exiting && thread.history.has_lasted(kHungSeconds);
+}
+
 // A hook that looks again and again seems to be at work, though nothing else in the JVM does anything any more.
 void add_endless_hooks(Docket& docket) {
   const Scene& scene = docket.scene;
-  const auto has_long_exited = [](const Thread& t) {
-    return t.reading.is_exiting && t.history.has_lasted(kHungSeconds);
-  };
   const auto does_something = [](const Thread& t) { return t.history.was_busy || t.activity() == Activity::Running; };
   for (Part* part : docket.open_parts({Prospect::Queued})) {
     if (!scene.any(part->waiters, has_long_exited)) continue;
@@ -35,6 +36,7 @@ void find_stuck_shutdown(Docket& docket) {
     Finding finding =
         docket.blame(*part, FindingKind::StuckShutdown, part->stuck.empty() ? part->waiters : part->stuck);
     finding.sign = sign_of_hang(docket, *part);
+    if (finding.sign == Sign::None && scene.any(exiting, has_long_exited)) finding.sign = Sign::Lasted;
     const bool has_just_begun = scene.all(exiting, [&](const Thread& t) {
       return t.dumped != nullptr && t.dumped->age_seconds.value_or(kGraceSeconds) < kGraceSeconds;
     });

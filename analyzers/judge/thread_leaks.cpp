@@ -86,8 +86,9 @@ std::optional<Finding> leak_of(const Scene& scene, const std::string& kind, std:
   const std::vector<double> ages = ages_of(scene, threads);
   const Thread& first = scene.threads[threads.front()];
   const Family* family = scene.family_of(first);
+  const bool never_ends_task = first.reading.runs_task && first.reading.reason == Reason::OwnLoop;
   // One pool has a limit and each of a server's connections has a reader, so these only follow the load.
-  const bool follows_load = (family != nullptr && family->takes_tasks && kind != "Thread-*") ||
+  const bool follows_load = (family != nullptr && family->takes_tasks && kind != "Thread-*" && !never_ends_task) ||
                             (first.reading.reason == Reason::ReadsMessages && !reads_for_client(first));
   const bool reads = first.reading.reason == Reason::ReadsMessages;
   const bool may_leak = pile.pools >= kLeastPools || !follows_load;

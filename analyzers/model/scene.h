@@ -27,6 +27,7 @@ inline constexpr std::size_t kCrowd = 24;
 // The idle threads that something can come through, though nothing is at work now.
 struct Surroundings {
   bool has_io_loop = false;
+  bool has_client_loop = false;  // One that is not plainly the front of a server.
   bool has_reader = false;
   bool has_timer = false;
   bool listens = false;     // For connections.

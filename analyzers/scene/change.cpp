@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "analyzers/java/frames.h"
+#include "analyzers/java/names.h"
+#include "analyzers/scene/vocabulary.h"
 
 namespace dumpsleuth {
 namespace {
@@ -14,6 +16,17 @@ std::uint64_t object_of_call(const DumpedThread& thread, const StackReading& rea
   if (reading.is_outside()) return thread.held.empty() ? 0 : thread.held.front().lock.id;
   const bool is_own = reading.activity == Activity::AwaitingFuture || reading.activity == Activity::AwaitingLatch;
   return is_own && thread.wait ? thread.wait->lock.id : 0;
+}
+
+// A connection's streams serve one call after another, but these are made for each.
+bool holds_same_request(const DumpedThread& a, const DumpedThread& b) {
+  return std::ranges::any_of(a.held, [&](const HeldLock& one) {
+    const std::string_view type = simple_name(one.lock.class_name);
+    const bool is_of_request =
+        has_word(type, {"chunked", "metered"}) || type == "KeepAliveStream" || type.ends_with("URLConnection");
+    return is_of_request && one.lock.id != 0 &&
+           std::ranges::any_of(b.held, [&](const HeldLock& other) { return other.lock.id == one.lock.id; });
+  });
 }
 
 // Whether a counter shows that the thread has run; nothing when there is none.
@@ -72,6 +85,8 @@ std::optional<double> seconds_between(const Sighting& a, const Sighting& b) {
 Motion compare_calls(const Sighting& a, const Sighting& b, const StackReading& reading, const Backdrop& backdrop) {
   const std::optional<bool> ran = has_run(a, b, reading, backdrop);
   if (ran == false) return Motion::Still;
+  if (!ran && reading.is_outside() && a.dump->dialect == b.dump->dialect && holds_same_request(*a.thread, *b.thread))
+    return Motion::Still;
   const std::uint64_t first = object_of_call(*a.thread, reading);
   const std::uint64_t second = object_of_call(*b.thread, reading);
   const bool are_comparable = first != 0 && second != 0 && a.dump->dialect == b.dump->dialect;

@@ -257,8 +257,11 @@ class SeriesComparison {
       const bool is_usual = crowd.moves || (most_left > 0 && crowd.size <= 3 * most_left + kChance);
       History& history = thread.history;
       history.is_passing = history.motion == Motion::Moves || (is_usual && !crowd.stays && !thread.reading.polls);
-      if (history.is_passing && history.motion == Motion::Stays)
-        history = {.motion = Motion::Recurs, .is_passing = true};
+      if (!history.is_passing || history.motion != Motion::Stays) continue;
+      // That others get through says less of one that has been there all along with the same connection.
+      const bool keeps_connection =
+          history.seconds_here >= kHungSeconds && thread.reading.is_outside() && !thread.dumped->held.empty();
+      history = {.motion = Motion::Recurs, .is_passing = !keeps_connection};
     }
   }
 

@@ -10,11 +10,18 @@ namespace dumpsleuth {
 namespace {
 
 bool runs_timer(const Thread& thread) {
-  return thread.is_idle() && thread.reading.timed && !names_a_watcher(thread.name) &&
+  const bool tidies_up =
+      has_word(thread.name, {"idle", "evictor", "housekeeper", "reaper", "cleaner", "cleanup", "purge"});
+  return thread.is_idle() && thread.reading.timed && !names_a_watcher(thread.name) && !tidies_up &&
          std::ranges::any_of(thread.stack, [](const Frame& frame) {
            return has_word(frame.class_name.substr(frame.class_name.rfind('.') + 1),
                            {"delayed", "delay", "timer", "wheel", "revolver"});
          });
+}
+
+bool is_front_of_server(const Thread& loop) {
+  const Frame* foot = foot_of(loop.stack);
+  return foot != nullptr && has_word(simple_name(foot->class_name), {"server", "endpoint", "acceptor"});
 }
 
 // Only a heap tells a server's event loop from a client's.
@@ -82,6 +89,7 @@ void survey_surroundings(Scene& scene) {
     // The JVM's own management agents are no part of the application.
     const bool is_agent = thread.name.starts_with("RMI ") || thread.name.starts_with("Monitor Ctrl");
     selects = selects || is_loop;
+    around.has_client_loop = around.has_client_loop || (is_loop && !is_front_of_server(thread));
     may_accept = may_accept || (is_loop && !has_word(thread.name, {"client"}));
     around.has_reader =
         around.has_reader || (thread.reading.reason == Reason::ReadsMessages && !is_agent && !thread.reading.is_main);

@@ -40,7 +40,7 @@ std::string_view sign_in_words(Sign sign) {
     case Sign::Lifelong:
       return "The threads have used next to no CPU since they started, so they have been waiting all along.";
     case Sign::NobodyRuns:
-      return "No thread is at work, no timer is set and nothing is read from outside, so nothing could end the wait.";
+      return "No thread is at work, and no timer or input from outside is likely to end the wait.";
     case Sign::NoTimeouts:
       return "The heap shows every holder in I/O with no timeout.";
     case Sign::NobodyReaches:

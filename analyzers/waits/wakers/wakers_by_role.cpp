@@ -11,6 +11,20 @@ namespace {
 
 bool runs_future_task(const Thread& thread) { return has_call(thread.stack, {{"FutureTask", "run"}}); }
 
+// The only thread that a class has made for itself has called the application, which now waits in that very class.
+bool is_called_back_by_own_server(const WakerQuestion& asked) {
+  const Thread& waiter = asked.waiter;
+  const Frame* foot = foot_of(waiter.stack);
+  const Family* family = asked.scene.family_of(waiter);
+  return foot != nullptr && !waiter.reading.is_main && family != nullptr && family->members.size() == 1 &&
+         (waiter.activity() == Activity::Putting || waiter.reading.awaits_result()) &&
+         outer_class(foot->class_name) == outer_class(client_frames(waiter).front().class_name) &&
+         std::ranges::none_of(asked.scene.threads, [&](const Thread& other) {
+           const Frame* own = &other != &waiter ? foot_of(other.stack) : nullptr;
+           return own != nullptr && outer_class(own->class_name) == outer_class(foot->class_name);
+         });
+}
+
 // A class joins the thread that it has started.
 Threads threads_of_same_class(const WakerQuestion& asked) {
   const Thread& waiter = asked.waiter;
@@ -114,6 +128,7 @@ Threads wakers_by_role(const WakerQuestion& asked) {
   const Stack client = client_frames(waiter);
   const bool is_shutting_down = std::ranges::any_of(client, shuts_down);
   if (client.empty() || !(waiter.in_application || is_shutting_down)) return colleagues(asked);
+  if (is_called_back_by_own_server(asked)) return {asked.signal.waiters.front()};
   Threads servers = library_threads(asked, client.front());
   // A future that is no more than that is completed by the application's own tasks.
   const bool is_thin = std::ranges::all_of(client, [](const Frame& f) { return is_lifecycle(f) || awaits_result(f); });

@@ -35,11 +35,18 @@ Threads back_for_more(const WakerQuestion& asked) {
 // Every worker of an executor waits for a result, so no task that is queued there can run.
 Threads starved_workers(const WakerQuestion& asked) {
   Threads workers;
+  const bool has_other_executor = std::ranges::any_of(asked.scene.families, [&](const Family& family) {
+    return family.idle > 0 &&
+           has_call(asked.scene.threads[family.members.front()].stack, {{"ThreadPoolExecutor", "runWorker"}});
+  });
   for (const Family& family : asked.scene.families) {
     const auto is_starved = [](const Thread& thread) {
       return (thread.reading.awaits_result() || thread.activity() == Activity::Putting) &&
              thread.reading.is_in_task() && !thread.history.is_passing;
     };
+    // A request seldom hands a task to its server's own workers.
+    const auto serves_request = [](const Thread& thread) { return thread.reading.reason == Reason::InRequest; };
+    if (has_other_executor && asked.scene.any(family.members, serves_request)) continue;
     if (!family.takes_tasks || family.server != nullptr || !asked.scene.all(family.members, is_starved)) continue;
     workers.insert(workers.end(), family.members.begin(), family.members.end());
   }
