@@ -69,6 +69,10 @@ bool same_calls(Stack a, Stack b, bool may_be_cut) {
   }
 }
 
+bool is_lambda(const Frame& frame) {
+  return frame.method.starts_with("lambda$") || frame.class_name.find("$$Lambda") != std::string_view::npos;
+}
+
 bool same_method(const Frame& a, const Frame& b) { return a.method == b.method && a.class_name == b.class_name; }
 
 std::string method_name(const Frame& frame) {

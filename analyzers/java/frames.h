@@ -35,6 +35,7 @@ std::optional<Frame> innermost_shown_frame(Stack stack);
 // Whether two captures show the same calls. They differ in the hidden frames that they list, and one may be cut.
 bool same_calls(Stack a, Stack b, bool may_be_cut);
 
+bool is_lambda(const Frame& frame);
 bool same_method(const Frame& a, const Frame& b);
 
 // "OrderService.place"

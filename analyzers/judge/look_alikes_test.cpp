@@ -206,5 +206,27 @@ TEST_CASE("without CPU times, a reader that keeps one response is stuck though i
   CHECK(keeping("org.db.Connection") == "suspect warning [slow]");
 }
 
+TEST_CASE("a pattern that backtracks in every dump is a spin though nobody waits") {
+  const auto matching = [](int depth) {
+    std::string frames;
+    for (int level = 0; level < depth; ++level) frames += "java.util.regex.Pattern$Loop.match ";
+    return outcome(thrice(Actor("mail", kRuns, frames + "shop.Mails.check", kInExecutor).uses(1)));
+  };
+  CHECK(matching(30) == "spin error [mail]");
+  CHECK(matching(3) == "spin warning [mail]");
+}
+
+TEST_CASE("a pool's own sleeping thread has no loan") {
+  const Cast waiters = many(4, Actor("web", kAwaitsLatch, "org.lib.Pool.acquire shop.Rates.fetch", kInRequest));
+  const Actor controller("control", kSleeps, "org.lib.Pool.adjust", "org.lib.Pool$1.run java.lang.Thread.run");
+  CHECK(is_error(thrice(waiters + controller)));
+}
+
+TEST_CASE("a lone worker at a latch is not taken to wait for its own task") {
+  CHECK(outcome(thrice(Actor("report", kAwaitsLatch, "shop.Team.load", kInFutureTask))) ==
+        "unanswered-wait error [report]");
+  CHECK(outcome(thrice(Actor("report", kGetsTask, "shop.Team.load", kInFutureTask))) == "deadlock error [report]");
+}
+
 }  // namespace
 }  // namespace dumpsleuth::testing

@@ -12,7 +12,9 @@ bool has_long_exited(const Thread& thread) {
 // A hook that looks again and again seems to be at work, though nothing else in the JVM does anything any more.
 void add_endless_hooks(Docket& docket) {
   const Scene& scene = docket.scene;
-  const auto does_something = [](const Thread& t) { return t.history.was_busy || t.activity() == Activity::Running; };
+  const auto does_something = [](const Thread& t) {
+    return (t.history.was_busy && t.in_application) || (!t.is_idle() && t.activity() == Activity::Running);
+  };
   for (Part* part : docket.open_parts({Prospect::Queued})) {
     if (!scene.any(part->waiters, has_long_exited)) continue;
     Finding finding = docket.blame(*part, FindingKind::StuckShutdown, docket.last_holders(*part, false));

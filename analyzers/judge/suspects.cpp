@@ -1,8 +1,9 @@
-#include <set>
+#include <algorithm>
 
 #include "analyzers/grouping.h"
 #include "analyzers/java/names.h"
 #include "analyzers/judge/detectors.h"
+#include "analyzers/scene/burning.h"
 
 // Every thread that is neither idle, nor at work, nor in a wait that is shown to pass, and that no finding explains.
 // The evidence cannot tell these from a hang, so they rule out `healthy` and are warnings.
@@ -19,17 +20,6 @@ bool is_only_queued(const Docket& docket, ThreadIndex index) {
   // However busy the other thread is, a wait that has lasted so long is not passing.
   if (thread.history.has_lasted(kHungSeconds) && !thread.reading.is_main) return false;
   return !awaited->is_guessed() && (!awaited->holders_unknown || is_between_owners);
-}
-
-bool recurses_deeply(Stack stack) {
-  constexpr int kDeep = 20;
-  std::set<std::pair<std::string_view, std::string_view>> methods;
-  int repeats = 0;
-  for (const Frame& frame : stack) {
-    if (!is_jdk_class(frame.class_name)) break;
-    if (!methods.emplace(frame.class_name, frame.method).second) ++repeats;
-  }
-  return repeats >= kDeep;
 }
 
 // A loop that began a short while ago has not yet used much of its thread's life, but more than its fellows have.
@@ -52,7 +42,8 @@ void add_busy_requests(Docket& docket) {
     const bool runs_request = thread.activity() == Activity::Running && thread.reading.reason == Reason::InRequest;
     return thread.disposition == Disposition::Working && thread.in_application &&
            thread.history.motion == Motion::Unseen &&
-           (runs_request || thread.activity() == Activity::Native || stands_out_by_cpu(scene, thread));
+           (runs_request || recurses_deeply(thread.stack) || thread.activity() == Activity::Native ||
+            stands_out_by_cpu(scene, thread));
   });
   const auto place_of = [&](ThreadIndex t) { return to_string(*scene.threads[t].place); };
   for (const std::vector<ThreadIndex>& group : grouped(std::span(running), place_of)) {

@@ -1,6 +1,7 @@
 #include "analyzers/scene/burning.h"
 
 #include <algorithm>
+#include <set>
 
 #include "analyzers/java/frames.h"
 #include "analyzers/java/names.h"
@@ -29,6 +30,17 @@ bool is_same_call(Stack a, Stack b) {
 
 }  // namespace
 
+bool recurses_deeply(Stack stack) {
+  constexpr int kDeep = 20;
+  std::set<std::pair<std::string_view, std::string_view>> methods;
+  int repeats = 0;
+  for (const Frame& frame : stack) {
+    if (!is_jdk_class(frame.class_name)) break;
+    if (!methods.emplace(frame.class_name, frame.method).second) ++repeats;
+  }
+  return repeats >= kDeep;
+}
+
 void note_where_it_burns(std::span<const Sighting> sightings, Thread& thread) {
   // Two looks agree by chance too often.
   if (sightings.size() < 3) return;
@@ -38,7 +50,12 @@ void note_where_it_burns(std::span<const Sighting> sightings, Thread& thread) {
   };
   const bool is_one_call = all_along([&](Stack stack) { return is_same_call(outside_jdk(stack), outside_jdk(last)); });
   // What stops something and burns CPU in it is waiting in a loop.
-  thread.history.is_in_short_call = (is_one_call && stops(outside_jdk(last).front())) ||
+  const auto backtracks = [&](Stack stack) {
+    const Stack jdk = stack.first(stack.size() - outside_jdk(stack).size());
+    return has_class_with(jdk, "java.util.regex.") && recurses_deeply(jdk) &&
+           std::ranges::equal(outside_jdk(stack), outside_jdk(last));
+  };
+  thread.history.is_in_short_call = all_along(backtracks) || (is_one_call && stops(outside_jdk(last).front())) ||
                                     all_along([&](Stack stack) { return is_same_lookup(stack, last); });
   const auto from_place = [&](Stack stack) { return Stack(std::ranges::find(stack, *thread.place), stack.end()); };
   thread.history.is_in_one_library_call =

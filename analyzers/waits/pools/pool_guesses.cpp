@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "analyzers/java/names.h"
 #include "analyzers/java/per_stack.h"
 #include "analyzers/scene/application.h"
 #include "analyzers/scene/vocabulary.h"
@@ -38,6 +39,7 @@ class PoolTypeGuess {
     for (ThreadIndex index = 0; index < scene_.threads.size(); ++index) {
       const Thread& thread = scene_.threads[index];
       if (thread.is_idle() && thread.reading.reason != Reason::ReadsMessages) continue;
+      if (keeps_house(thread)) continue;
       if (flavour_.is_subscriber(thread)) {
         subscribers.push_back(index);
         continue;
@@ -77,6 +79,13 @@ class PoolTypeGuess {
     bool is_nearby = false;  // Shares a class of the application with a waiter.
     bool borrows_again = false;
   };
+
+  // The pool's own thread, between its rounds.
+  bool keeps_house(const Thread& thread) const {
+    const Frame* foot = foot_of(thread.stack);
+    return thread.activity() == Activity::Sleeping && foot != nullptr && !thread.reading.is_main &&
+           outer_class(simple_name(foot->class_name)) == outer_class(flavour_.type);
+  }
 
   void note_borrower(const Thread& waiter) {
     const ApplicationFrames is_application(scene_, waiter.stack);

@@ -204,7 +204,8 @@ Involvement Touches::involvement(const Trail& trail, const Touch& touch, ThreadI
   if (trail.in_container) {
     // Merely having a client in a local is not serving it, and nor is being another of its callers.
     const bool is_fellow = thread.place && waiting.place && *thread.place == *waiting.place &&
-                           (!trail.in_queue || touch.frame <= static_cast<int>(index_of_place(thread)));
+                           (!trail.in_queue || touch.frame <= static_cast<int>(index_of_place(thread)) ||
+                            is_lambda(thread.stack[touch.frame]));
     if (runs_it && !is_fellow && (is_near_owner || thread.reading.loop == Loop::Events)) {
       return Involvement::Server;
     }

@@ -221,6 +221,13 @@ class WakerSearch {
     });
     const auto is_own = [&](const Find& find) { return find.thread == waiter_; };
     if (std::ranges::none_of(finds, is_own)) finds = finds_that(Involvement::Server, 0);
+    // Of those that ask at one place, whoever has the object only in a lambda just calls it, if another runs it.
+    const std::vector<Find> in_methods = filtered(finds, [&](const Find& find) {
+      const Thread& thread = ground_.scene.threads[find.thread];
+      return find.frame >= 0 && !is_lambda(thread.stack[find.frame]) &&
+             thread.place == ground_.scene.threads[waiter_].place;
+    });
+    if (!in_methods.empty() && std::ranges::any_of(finds, is_own)) finds = in_methods;
     // The object's own thread serves it. Others only call it.
     const std::vector<Find> at_foot = filtered(finds, [&](const Find& find) {
       const Stack stack = ground_.scene.threads[find.thread].stack;

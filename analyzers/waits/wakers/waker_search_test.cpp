@@ -101,5 +101,14 @@ TEST_CASE("those who join one future do not complete it for each other") {
                   .starts_with("deadlock"));
 }
 
+TEST_CASE("the callers of a home-made loop do not serve it") {
+  const Actor clerk = Actor("clerk", kAwaitsLatch, "shop.Desk.ask:24 shop.Desk.serve(desk)").on("own");
+  const Actor caller = Actor("caller", kAwaitsLatch, "shop.Desk.ask:24 shop.Desk.lambda$open$2(desk)").on("other");
+  CHECK(outcome(StagedJvm(clerk + caller)
+                    .heap("a shop.Question answer=own; b shop.Question answer=other;"
+                          "queue java.util.ArrayDeque first=a last=b; desk shop.Desk questions=queue")) ==
+        "deadlock error [clerk]");
+}
+
 }  // namespace
 }  // namespace dumpsleuth::testing

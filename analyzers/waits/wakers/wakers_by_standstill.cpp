@@ -53,6 +53,9 @@ Threads starved_workers(const WakerQuestion& asked) {
   // A lone worker that waits is ordinary, unless it has lasted.
   if (workers.size() == 1 && !asked.scene.threads[workers.front()].history.lasts() && asked.signal.waiters.size() == 1)
     return {};
+  // Whatever counts a latch down is seldom a task of the waiter's own, only thread.
+  if (workers.size() == 1 && asked.waiter.activity() == Activity::AwaitingLatch && client_frames(asked.waiter).empty())
+    return {};
   // Each signal gets them all, so with very many a sample must do for those that only wait behind them.
   if (!std::ranges::count(workers, asked.signal.waiters.front()))
     workers.resize(std::min(workers.size(), kMostGuessedWakers));
