@@ -3,11 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 
 #include "parsers/parallel.h"
 
 namespace dumpsleuth::hprof {
 namespace {
+
+std::atomic<std::uint64_t> dumps_opened = 0;
 
 const ClassTable& with_definitions(ClassTable& classes, const Dump& dump, const Scan& scan, Names& names) {
   for (const Chunk& chunk : scan.chunks) {
@@ -51,7 +55,8 @@ std::optional<Extent> extent_of(const Chunk& chunk, const std::vector<bool>& wan
 }  // namespace
 
 IndexedDump::IndexedDump(InputFile input, const Progress& progress)
-    : file(std::move(input)),
+    : serial(++dumps_opened),
+      file(std::move(input)),
       outline(read_outline(file)),
       dump(outline.dump),
       names(outline),
@@ -64,7 +69,19 @@ IndexedDump::IndexedDump(InputFile input, const Progress& progress)
 }
 
 std::optional<Record> IndexedDump::find(ObjectId id) const {
-  return classes.with_id(id) != nullptr ? Record{.tag = Tag::Class, .id = id} : index.find(id);
+  // An object is mostly asked for several fields in a row.
+  struct Recent {
+    std::uint64_t dump = 0;
+    ObjectId id = 0;
+    std::optional<Record> record;
+  };
+  constexpr int kRecentBits = 4;
+  thread_local std::array<Recent, 1 << kRecentBits> recents;
+  Recent& recent = recents[scatter(id) >> (64 - kRecentBits)];
+  if (recent.id != id || recent.dump != serial) {
+    recent = {serial, id, classes.with_id(id) != nullptr ? Record{.tag = Tag::Class, .id = id} : index.find(id)};
+  }
+  return recent.record;
 }
 
 Value IndexedDump::field(const Record& instance, const Slot& slot) const {

@@ -44,6 +44,7 @@ struct IndexedDump {
   // One of those references, with its field's name.
   Reference describe(const Record& object, ObjectId target, std::size_t position) const;
 
+  std::uint64_t serial;  // No other dump of this process has it, as one may have its address.
   InputFile file;
   Outline outline;
   Dump dump;
