@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times dumpsleuth beside its peers on dumps of real JVMs, and checks its answers.
 
-Inputs and peers are made on first use and kept in ~/.cache/dumpsleuth: about 18 GB for every row,
+Inputs and peers are made on first use and kept in ~/.cache/dumpsleuth: about 25 GB for every row,
 of which the row "huge" is 11 GB. Exits 1 if an answer is wrong or a target is missed.
 """
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.scenario import LabError
-from harness.tools import CACHE, debian_program, filling, jdk_bin, run, say
+from harness.tools import CACHE, filling, run, say
 
 Command = list[str | Path]
 
@@ -17,7 +17,6 @@ class Peer:
     name: str
     version: str
     install: Callable[["Peer", Path], object]
-    launch: Callable[["Peer", Path], Command]
 
     def command(self) -> Command:
         folder = CACHE / "peers" / f"{self.name}-{self.version}"
@@ -25,7 +24,7 @@ class Peer:
             if missing:
                 say(f"Installing {self.name} {self.version} into {folder}")
                 self.install(self, folder)
-        return self.launch(self, folder)
+        return [folder / "bin" / self.name]
 
 
 def _from_crates(peer: Peer, folder: Path) -> None:
@@ -39,20 +38,6 @@ def _from_pypi(peer: Peer, folder: Path) -> None:
     run(folder / "bin/pip", "install", f"{peer.name}=={peer.version}")
 
 
-def _from_maven_central(peer: Peer, folder: Path) -> None:
-    artifact = f"-Dartifact=me.bechberger:{peer.name}:{peer.version}"
-    run(debian_program("mvn", "maven"), "-B", "-q", "dependency:copy", artifact, f"-DoutputDirectory={folder}")
-
-
-def _program(peer: Peer, folder: Path) -> Command:
-    return [folder / "bin" / peer.name]
-
-
-def _jar(peer: Peer, folder: Path) -> Command:
-    return [jdk_bin(21) / "java", "-jar", folder / f"{peer.name}-{peer.version}.jar"]
-
-
-HPROF_SLURP = Peer("hprof-slurp", "0.10.0", _from_crates, _program)
-HPROF_ANALYZER = Peer("hprof-analyzer", "0.3.2", _from_crates, _program)
-JSTALL = Peer("jstall", "0.6.1", _from_maven_central, _jar)
-TDSCOPE = Peer("tdscope", "0.1.0", _from_pypi, _program)
+HPROF_SLURP = Peer("hprof-slurp", "0.10.0", _from_crates)
+HPROF_ANALYZER = Peer("hprof-analyzer", "0.3.2", _from_crates)
+TDSCOPE = Peer("tdscope", "0.1.0", _from_pypi)

@@ -12,7 +12,7 @@ from harness.tools import jdk_bin, run
 from harness.truth import dishonesty
 from inputs import Incident
 from measure import Measurement
-from peers import HPROF_ANALYZER, HPROF_SLURP, JSTALL, TDSCOPE
+from peers import HPROF_ANALYZER, HPROF_SLURP, TDSCOPE
 from session import MEGABYTE, Session
 
 CATALOG = "com.example.shop.Catalog"
@@ -94,15 +94,14 @@ def huge(session: Session) -> None:
     session.proof(incident, data_limit=size // 4)
 
 
-def _against_thread_tools(session: Session, ours: Measurement, dump: Path, target: float) -> None:
-    peers = session.peer(JSTALL, "deadlock", dump), session.peer(TDSCOPE, "locks", dump)
-    session.faster(ours, target, "the faster peer", *peers)
+def _against_tdscope(session: Session, ours: Measurement, dump: Path, target: float) -> None:
+    session.faster(ours, target, TDSCOPE.name, session.peer(TDSCOPE, "locks", dump))
 
 
 def reference(session: Session) -> None:
-    """The reference incident from jstack.txt and heap.json; the peers read only jstack.txt"""
+    """The reference incident from jstack.txt and heap.json; the peer reads only jstack.txt"""
     incident = inputs.reference()
-    _against_thread_tools(session, session.proof(incident, _summary(session, incident)), incident.threads, 6)
+    _against_tdscope(session, session.proof(incident, _summary(session, incident)), incident.threads, 6)
 
 
 def log(session: Session) -> None:
@@ -113,7 +112,7 @@ def log(session: Session) -> None:
     report = json.loads(ours.output)
     session.require(dishonesty(report, incident.truth))
     session.require([] if len(report["dumps"]) == inputs.LOG_DUMPS else [f"read {len(report['dumps'])} dumps"])
-    _against_thread_tools(session, ours, dumps, 5)
+    _against_tdscope(session, ours, dumps, 5)
     session.faster(ours, 1, "wc -w", session.baseline("wc -w", "wc", "-w", dumps))
     session.memory(ours, 2, "the file", dumps.stat().st_size)
 

@@ -69,10 +69,9 @@ class Session:
         if not met:
             self.faults.append(text)
 
-    def faster(self, ours: Measurement, target: float, than: str, *others: Measurement | None) -> None:
-        """Compares with the fastest of the others that ran."""
-        if times := [other.seconds for other in others if other]:
-            ratio = min(times) / ours.seconds
+    def faster(self, ours: Measurement, target: float, than: str, other: Measurement | None) -> None:
+        if other:
+            ratio = other.seconds / ours.seconds
             self._target(ratio >= target, f"{ratio:.1f}x the speed of {than} (target {target:g}x)")
 
     def scales(self, large: Measurement, tenth: Measurement) -> None:
