@@ -99,9 +99,8 @@ class alignas(64) ObjectGraph::EdgeReader {
  private:
   // In a loop of their own, many look-ups wait for memory at once.
   void look_up(std::span<const ObjectId> ids) {
-    ObjectNumbers::Finder numbers(objects_.numbers_);
     targets_.resize(ids.size());
-    for (std::size_t at = 0; at < ids.size(); ++at) targets_[at] = numbers.node(ids[at]);
+    for (std::size_t at = 0; at < ids.size(); ++at) targets_[at] = numbers_.node(ids[at]);
   }
 
   std::size_t claim(std::size_t count) {
@@ -130,13 +129,13 @@ class alignas(64) ObjectGraph::EdgeReader {
   }
 
   [[gnu::noinline]] Node referent_of(ObjectId reference) const {
-    return objects_.numbers_.node(JavaObject(objects_.heap_, reference)["referent"].id());
+    return numbers_.node(JavaObject(objects_.heap_, reference)["referent"].id());
   }
 
   [[gnu::noinline]] void append_locals(ObjectId thread) {
     const std::span<const ObjectId> locals = objects_.locals_of(thread);
     edges_.resize(edges_.size() + locals.size());
-    for (const ObjectId local : locals) append(objects_.numbers_.node(local), false);
+    for (const ObjectId local : locals) append(numbers_.node(local), false);
   }
 
   void append(Node to, bool is_weak) {
@@ -151,7 +150,7 @@ class alignas(64) ObjectGraph::EdgeReader {
 
   const ObjectGraph& objects_;
   Draft& draft_;
-  ObjectNumbers::Finder numbers_;
+  const ObjectNumbers& numbers_;
   std::vector<Node> targets_;
   std::vector<Graph::Edge> edges_;  // With room for all of a part's.
   std::size_t edge_count_ = 0;

@@ -34,7 +34,13 @@ void ObjectNumbers::add(std::span<const HeapPart::Object> objects) {
 
 void ObjectNumbers::assign() {
   std::sort(in_order_.begin(), in_order_.end(), [](const Block* a, const Block* b) { return a->key < b->key; });
+  constexpr std::size_t kMostKeysPerBlock = 32;
+  if (!in_order_.empty()) first_key_ = in_order_.front()->key;
   for (Block* block : in_order_) {
+    if (const std::uint64_t offset = block->key - first_key_; offset < kMostKeysPerBlock * in_order_.size()) {
+      by_offset_.resize(offset + 1);
+      by_offset_[offset] = block;
+    }
     for (Group& group : block->groups) {
       group.first = count_ + 1;
       count_ += count_bits(group.present);

@@ -26,9 +26,14 @@ class ObjectNumbers {
 
   std::size_t count() const { return count_; }
   ObjectId object(Node node) const;
-  Node node(ObjectId id) const { return node_in(by_key_.value_or(key_of(id), nullptr), id); }
-
-  class Finder;
+  [[gnu::always_inline]] Node node(ObjectId id) const {
+    const std::uint64_t offset = key_of(id) - first_key_;
+    const Block* block = offset < by_offset_.size() ? by_offset_[offset] : by_key_.value_or(key_of(id), nullptr);
+    if (block == nullptr) return kNone;
+    const Group& group = block->groups[group_of(id)];
+    const std::uint32_t bit = bit_of(id);
+    return (group.present & bit) != 0 ? group.first + count_bits(group.present & (bit - 1)) : kNone;
+  }
 
  private:
   static constexpr std::size_t kGroupWords = 32;
@@ -49,12 +54,6 @@ class ObjectNumbers {
   static std::size_t group_of(ObjectId id) { return word_of(id) % kBlockWords / kGroupWords; }
   static std::uint32_t bit_of(ObjectId id) { return std::uint32_t{1} << word_of(id) % kGroupWords; }
 
-  [[gnu::always_inline]] static Node node_in(const Block* block, ObjectId id) {
-    if (block == nullptr) return kNone;
-    const Group& group = block->groups[group_of(id)];
-    const std::uint32_t bit = bit_of(id);
-    return (group.present & bit) != 0 ? group.first + count_bits(group.present & (bit - 1)) : kNone;
-  }
   Block* block_with(std::uint64_t key);
 
   std::vector<LargeArray<Block>> blocks_;
@@ -62,26 +61,10 @@ class ObjectNumbers {
   std::mutex adding_;
   IdMap<Block*> by_key_;
   std::vector<Block*> in_order_;
+  // The same as `by_key_` without hashing, for as many keys from the first as are worth their room.
+  std::vector<const Block*> by_offset_;
+  std::uint64_t first_key_ = 0;
   std::size_t count_ = 0;
-};
-
-// Looks up many objects that mostly lie near each other.
-class ObjectNumbers::Finder {
- public:
-  explicit Finder(const ObjectNumbers& numbers) : numbers_(numbers) {}
-
-  [[gnu::always_inline]] Node node(ObjectId id) {
-    if (key_of(id) != key_) {
-      key_ = key_of(id);
-      block_ = numbers_.by_key_.value_or(key_, nullptr);
-    }
-    return node_in(block_, id);
-  }
-
- private:
-  const ObjectNumbers& numbers_;
-  std::uint64_t key_ = 0;
-  const Block* block_ = nullptr;
 };
 
 }  // namespace dumpsleuth

@@ -74,9 +74,8 @@ Shapes::Shapes(const ObjectGraph& objects, const LargeArray<std::uint32_t>& posi
   std::mutex summing;
   objects.for_each_part(false, [&](const HeapPart& part, std::size_t worker) {
     Amount garbage;
-    ObjectNumbers::Finder numbers(objects.numbers());
     for (const HeapPart::Object& object : part.objects) {
-      const std::uint32_t position = positions[numbers.node(object.id)];
+      const std::uint32_t position = positions[objects.numbers().node(object.id)];
       if (position == 0) {
         garbage += {1, object.shallow_bytes};
       } else {

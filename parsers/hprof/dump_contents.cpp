@@ -112,10 +112,14 @@ inline void DumpContents::read_object(const Record& record, bool with_references
 void DumpContents::read_part(std::size_t part, bool with_references, HeapPart& out) const {
   out.clear();
   if (part == heap_.scan.chunks.size()) return read_classes(with_references, out);
-  walk(heap_.dump, heap_.scan.chunks[part].extent, [&](const Record& record) {
-    if (record.is_instance_or_array()) read_object(record, with_references, out);
-    return true;
-  });
+  // Each way gets a loop of its own, which has registers enough.
+  const auto read = [&](auto wants_references) {
+    walk(heap_.dump, heap_.scan.chunks[part].extent, [&](const Record& record) {
+      if (record.is_instance_or_array()) read_object(record, wants_references, out);
+      return true;
+    });
+  };
+  with_references ? read(std::true_type()) : read(std::false_type());
 }
 
 void DumpContents::read_objects(std::span<const ObjectId> objects, HeapPart& out) const {
