@@ -95,6 +95,10 @@ class GaugeReader {
 
 MemoryGauges read_gauges(const Heap& heap) { return GaugeReader(heap).read(); }
 
+double part_of(std::uint64_t part, std::uint64_t whole) {
+  return static_cast<double>(part) / std::max(static_cast<double>(whole), 1.0);
+}
+
 bool is_getting_error(Stack stack) {
   constexpr std::size_t kInnermost = 8;
   return has_call(stack.first(std::min(stack.size(), kInnermost)), {{"java.lang.OutOfMemoryError", "<init>"}});

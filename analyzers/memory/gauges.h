@@ -16,4 +16,6 @@ bool is_getting_error(Stack stack);
 // Nothing for a message that is not the JVM's or the JDK's.
 std::optional<MemoryKind> kind_of_error(std::string_view message);
 
+double part_of(std::uint64_t part, std::uint64_t whole);
+
 }  // namespace dumpsleuth

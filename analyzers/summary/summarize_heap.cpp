@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <unordered_set>
 
 #include "analyzers/analyze.h"
@@ -101,7 +102,11 @@ std::unique_ptr<FactHeap> summarize_heap(const Evidence& evidence) {
   const Series series = sort_into_runs(evidence).back();
   const Judgement judgement = judge({.series = series, .heap = &recorder, .sieve = &heap});
   const Investigation& investigation = *judgement.investigation;
-  if (!investigation.scene.heap_has_locals) facts->edit_source().threads_complete = false;
+  // Searching the summary would end soon, and take the loans that the heap's search gave up on for lost.
+  const bool has_given_up = std::ranges::any_of(investigation.ownership.by_pool, [](const std::vector<Custody>& loans) {
+    return std::ranges::count(loans, Custody::Kind::Unsearched, &Custody::kind) > 0;
+  });
+  if (!investigation.scene.heap_has_locals || has_given_up) facts->edit_source().threads_complete = false;
   keep_cited_objects(investigation, recorder);
   if (const Reach* reach = investigation.ownership.reach.get()) {
     SearchKeeper keeper(*reach, recorder);

@@ -27,6 +27,9 @@ void describe_queue(const Narration& story, ReportFinding& finding);
 void describe_unexplained(const Narration& story, ReportFinding& finding);
 void describe_suspect(const Narration& story, ReportFinding& finding);
 
+// The cause and the advice of a cycle that has this pool among its roots.
+void explain_pool_cycle(const Narration& story, const Resource& pool, ReportFinding& finding);
+
 // What several of them say of the culprits' sockets.
 // " with 10.0.0.5:5432"; empty when no peer is known.
 std::string peers_after(std::string_view preposition, const Narration& story);

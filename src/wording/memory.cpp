@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analyzers/catalogue/catalogue.h"
 #include "analyzers/java/frames.h"
 #include "src/wording/kinds.h"
 #include "src/wording/memory_owner.h"
@@ -12,50 +11,6 @@ namespace dumpsleuth {
 namespace {
 
 using TroubleKind = MemoryTrouble::Kind;
-
-// The application's innermost frame, or else the one that allocates.
-std::optional<Frame> place_in(const MemoryThread& thread) {
-  const Stack stack = thread.stack;
-  if (static_cast<std::size_t>(thread.own_frame) < stack.size()) return stack[thread.own_frame];
-  const auto own =
-      std::ranges::find_if(stack, [](const Frame& frame) { return Catalogue::full().may_be_application(frame); });
-  if (own != stack.end()) return *own;
-  const auto caller =
-      std::ranges::find_if(stack, [](const Frame& frame) { return !frame.class_name.ends_with("Error"); });
-  return caller != stack.end() ? std::optional(*caller) : std::nullopt;
-}
-
-std::string frame_text(const Frame& frame) {
-  return method_name(frame) +
-         (frame.line > 0 && !frame.file.empty() ? fmt::format(" ({}:{})", frame.file, frame.line) : "");
-}
-
-// "api-6 in Postings.search (Postings.java:40)"
-std::string thread_at(const MemoryThread& thread, const std::optional<Frame>& frame) {
-  return (thread.name.empty() ? "a thread" : "thread " + thread.name) + (frame ? " in " + frame_text(*frame) : "");
-}
-
-std::string thread_at(const MemoryThread& thread) { return thread_at(thread, place_in(thread)); }
-
-std::string capitalised(std::string text) {
-  if (text.starts_with("a ") || text.starts_with("the ") || text.starts_with("thread ")) text.front() += 'A' - 'a';
-  return text;
-}
-
-std::string collector_text(const CollectorLoad& load) {
-  const auto span = [](double seconds) { return span_of_time(static_cast<std::int64_t>(seconds * 1000)); };
-  const auto share = [&](double whole) {
-    return share_text(static_cast<std::uint64_t>(load.collector_seconds * 1000),
-                      static_cast<std::uint64_t>(whole * 1000));
-  };
-  if (load.full_collections > 0) {
-    return fmt::format("{} stopped the application for {} of {}", counted(load.full_collections, "full collection"),
-                       share(load.seconds), span(load.seconds));
-  }
-  return fmt::format("the garbage collector took {} of the JVM's CPU time {} {}", share(load.all_cpu_seconds),
-                     load.is_since_start ? "since it started," : "over",
-                     span(load.seconds) + (load.is_since_start ? " ago" : ""));
-}
 
 class MemoryWriter {
  public:

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
+#include "analyzers/catalogue/catalogue.h"
+#include "analyzers/java/frames.h"
 #include "analyzers/java/names.h"
 #include "src/wording/words.h"
 
@@ -70,6 +73,48 @@ std::vector<std::string> path_lines(std::span<const KeepingStep> path) {
                                 step.class_name));
   }
   return lines;
+}
+
+std::optional<Frame> place_in(const MemoryThread& thread) {
+  const Stack stack = thread.stack;
+  if (static_cast<std::size_t>(thread.own_frame) < stack.size()) return stack[thread.own_frame];
+  const auto own =
+      std::ranges::find_if(stack, [](const Frame& frame) { return Catalogue::full().may_be_application(frame); });
+  if (own != stack.end()) return *own;
+  const auto caller =
+      std::ranges::find_if(stack, [](const Frame& frame) { return !frame.class_name.ends_with("Error"); });
+  return caller != stack.end() ? std::optional(*caller) : std::nullopt;
+}
+
+std::string frame_text(const Frame& frame) {
+  return method_name(frame) +
+         (frame.line > 0 && !frame.file.empty() ? fmt::format(" ({}:{})", frame.file, frame.line) : "");
+}
+
+std::string thread_at(const MemoryThread& thread, const std::optional<Frame>& frame) {
+  return (thread.name.empty() ? "a thread" : "thread " + thread.name) + (frame ? " in " + frame_text(*frame) : "");
+}
+
+std::string thread_at(const MemoryThread& thread) { return thread_at(thread, place_in(thread)); }
+
+std::string capitalised(std::string text) {
+  if (text.starts_with("a ") || text.starts_with("the ") || text.starts_with("thread ")) text.front() += 'A' - 'a';
+  return text;
+}
+
+std::string collector_text(const CollectorLoad& load) {
+  const auto span = [](double seconds) { return span_of_time(static_cast<std::int64_t>(seconds * 1000)); };
+  const auto share = [&](double whole) {
+    return share_text(static_cast<std::uint64_t>(load.collector_seconds * 1000),
+                      static_cast<std::uint64_t>(whole * 1000));
+  };
+  if (load.full_collections > 0) {
+    return fmt::format("{} stopped the application for {} of {}", counted(load.full_collections, "full collection"),
+                       share(load.seconds), span(load.seconds));
+  }
+  return fmt::format("the garbage collector took {} of the JVM's CPU time {} {}", share(load.all_cpu_seconds),
+                     load.is_since_start ? "since it started," : "over",
+                     span(load.seconds) + (load.is_since_start ? " ago" : ""));
 }
 
 }  // namespace dumpsleuth

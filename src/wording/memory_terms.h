@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "parsers/heap/memory_account.h"
+#include "analyzers/model/memory.h"
 
 // Sizes and owners, as findings and the `heap` commands word them.
 namespace dumpsleuth {
@@ -21,5 +21,14 @@ std::string keeper_name(const Keeper& keeper);
 std::string path_text(std::span<const KeepingStep> path);
 // The same in full, a line for each step.
 std::vector<std::string> path_lines(std::span<const KeepingStep> path);
+
+// The application's innermost frame, or else the one that allocates.
+std::optional<Frame> place_in(const MemoryThread& thread);
+std::string frame_text(const Frame& frame);
+// "api-6 in Postings.search (Postings.java:40)"
+std::string thread_at(const MemoryThread& thread, const std::optional<Frame>& frame);
+std::string thread_at(const MemoryThread& thread);
+std::string capitalised(std::string text);
+std::string collector_text(const CollectorLoad& load);
 
 }  // namespace dumpsleuth

@@ -89,6 +89,9 @@ TEST_CASE("a search that gives up calls no loan lost") {
                             });
   CHECK_FALSE(outcome(jvm).starts_with("leak"));
   CHECK(has_gap(jvm, Gap::SearchCutShort));
+  Evidence evidence = jvm.evidence();
+  evidence.heaps.back() = summarize_heap(evidence);
+  CHECK_FALSE(outcome(analyze(evidence)).starts_with("leak"));
 }
 
 TEST_CASE("a pool that is not fully known says what it lacks") {
