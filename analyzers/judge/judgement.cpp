@@ -7,6 +7,7 @@
 #include "analyzers/judge/detectors.h"
 #include "analyzers/judge/fingerprint.h"
 #include "analyzers/judge/lingering_threads.h"
+#include "analyzers/scene/application.h"
 
 namespace dumpsleuth {
 namespace {
@@ -85,7 +86,10 @@ Unseen what_is_unseen(const Scene& scene) {
 // A thread that is at work may never be done, which only more dumps would show.
 bool is_health_proven(const Scene& scene) {
   const auto is_shown_well = [](const Thread& thread) {
-    return thread.is_idle() || thread.history.has_moved() || thread.moved;
+    // Only names say that the application's call into a library is meant to wait.
+    const bool listens_by_name = thread.reading.reason == Reason::ReadsMessages && thread.in_application &&
+                                 !client_frames(thread).empty() && !thread.history.is_active;
+    return (thread.is_idle() && !listens_by_name) || thread.history.has_moved() || thread.moved;
   };
   return scene.heap_is_whole() && scene.dump_is_whole() && std::ranges::all_of(scene.threads, is_shown_well) &&
          lingering_threads(scene).empty();

@@ -66,5 +66,11 @@ TEST_CASE("the same bug on several locks is one finding, and a cause comes befor
   CHECK(judged.analysis.findings.size() == 2);
 }
 
+TEST_CASE("health is not proven by the name of a call that has never returned") {
+  const Actor inbox("inbox", kReadsSocket, "io.nats.Stream.read io.nats.Manager.watch shop.Inbox.check");
+  CHECK(outcome(StagedJvm(inbox).again(40).heap()) == "healthy");
+  CHECK(outcome(StagedJvm(inbox.uses(0.01)).again(40).heap()) == "healthy proven");
+}
+
 }  // namespace
 }  // namespace dumpsleuth::testing
