@@ -72,5 +72,28 @@ TEST_CASE("health is not proven by the name of a call that has never returned") 
   CHECK(outcome(StagedJvm(inbox.uses(0.01)).again(40).heap()) == "healthy proven");
 }
 
+TEST_CASE("samples of the process tell one call from many where the dumps have no CPU times") {
+  const Actor upload = Actor("upload", kReadsSocket, "shop.Bank.upload", kInExecutor).with([](DumpedThread& thread) {
+    thread.native_id = 7;
+  });
+  const auto sampled = [&](double cpu_per_step, const std::string& dump_file) {
+    Evidence evidence = StagedJvm(upload).again(20).again(40).without_cpu_times().evidence();
+    for (const int step : {0, 1, 2}) {
+      evidence.samples.push_back({.dump_file = dump_file,
+                                  .uptime_seconds = 100 + 20 * step,
+                                  .threads = {{.native_id = 7, .cpu_seconds = 1 + cpu_per_step * step}}});
+    }
+    return outcome(analyze(evidence));
+  };
+  CHECK(sampled(0, "jstack.txt") == "silent-peer error [upload]");
+  CHECK(sampled(0.05, "jstack.txt") == "healthy");
+  CHECK(sampled(0.05, "") == "suspect warning [upload]");
+}
+
+TEST_CASE("a JVM that a sleeping loop keeps from exiting is not proven healthy") {
+  const Cast cast = Actor("writer", kSleeps, "org.log.Writer.run").uses(0.01) + Actor("DestroyJavaVM", kRuns, "", "");
+  CHECK(outcome(StagedJvm(cast).again(40).heap()) == "healthy");
+}
+
 }  // namespace
 }  // namespace dumpsleuth::testing

@@ -17,7 +17,8 @@ std::vector<ThreadIndex> lingering_threads(const Scene& scene) {
   }
   const std::vector<ThreadIndex> keepers =
       scene.threads_where([](const Thread& thread) { return thread.is_daemon == false && !thread.stack.empty(); });
-  return scene.all(keepers, std::mem_fn(&Thread::is_idle)) ? keepers : std::vector<ThreadIndex>();
+  const auto rests = [](const Thread& thread) { return thread.is_idle() || thread.activity() == Activity::Sleeping; };
+  return scene.all(keepers, rests) ? keepers : std::vector<ThreadIndex>();
 }
 
 void find_lingering_threads(Docket& docket) {
@@ -30,8 +31,8 @@ void find_lingering_threads(Docket& docket) {
            (!is_loop && (thread.reading.timed || thread.history.has_moved() || thread.history.was_busy));
   };
   const auto is_busy_for_them = [](const Thread& thread) { return thread.in_application && !thread.is_idle(); };
-  if (keepers.empty() || scene.any(keepers, may_get_work) || scene.surroundings.has_reader ||
-      std::ranges::any_of(scene.threads, is_busy_for_them)) {
+  if (keepers.empty() || !scene.all(keepers, std::mem_fn(&Thread::is_idle)) || scene.any(keepers, may_get_work) ||
+      scene.surroundings.has_reader || std::ranges::any_of(scene.threads, is_busy_for_them)) {
     return;
   }
   Finding finding{.kind = FindingKind::CannotExit, .culprits = keepers, .doubts = {Gap::MayBeByDesign}};

@@ -4,7 +4,8 @@
 
 namespace dumpsleuth {
 
-// Once `main` has ended and nothing listens, the idle threads that alone keep the JVM alive. Otherwise empty.
+// Once `main` has ended and nothing listens, the idle or sleeping threads that alone keep the JVM alive. Otherwise
+// empty.
 std::vector<ThreadIndex> lingering_threads(const Scene& scene);
 
 }  // namespace dumpsleuth

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analyzers/scene/change.h"
+
 namespace dumpsleuth {
 namespace {
 
@@ -33,6 +35,24 @@ void add_share(double share, History& history) {
   if (history.motion == Motion::Burns && share == 0) history.motion = Motion::Stays;
 }
 
+// Without CPU times, dumps show only the same place each time. A thread that stays in one call uses none.
+void note_calls_between(const Sampled& before, const Sampled& last, Thread& thread) {
+  constexpr double kTwoTicks = 0.0199;
+  const bool has_run =
+      before.thread->cpu_seconds && last.thread->cpu_seconds >= *before.thread->cpu_seconds + kTwoTicks;
+  if (!has_run || thread.history.motion != Motion::Stays || thread.dumped->cpu_ms ||
+      may_wake_by_itself(thread.reading) || thread.activity() == Activity::Running ||
+      thread.activity() == Activity::EnteringMonitor) {
+    return;
+  }
+  // Only `capture` says that its samples were taken with the dumps. `top` may have run before the hang.
+  const bool is_in_step = !before.sample->dump_file.empty();
+  thread.history = {.motion = is_in_step ? Motion::Moves : Motion::Recurs,
+                    .is_passing = is_in_step,
+                    .is_active = true,
+                    .cpu_share = thread.history.cpu_share};
+}
+
 }  // namespace
 
 void join_samples(std::span<const ProcessSample> samples, Scene& scene) {
@@ -48,6 +68,7 @@ void join_samples(std::span<const ProcessSample> samples, Scene& scene) {
     if (found == by_native_id.end()) continue;
     const std::vector<Sampled>& seen = found->second;
     if (const std::optional<double> share = share_of(seen.front(), seen.back())) add_share(*share, thread.history);
+    if (seen.size() >= 2) note_calls_between(seen[seen.size() - 2], seen.back(), thread);
 
     const auto beside_dump = std::ranges::find_if(seen, [&](const Sampled& one) {
       return !one.sample->dump_file.empty() && thread.dump->file.ends_with(one.sample->dump_file);
