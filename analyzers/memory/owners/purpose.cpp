@@ -21,7 +21,7 @@ std::vector<std::pair<std::string_view, std::uint64_t>> settings_of(const JavaOb
   std::vector<std::pair<std::string_view, std::uint64_t>> settings;
   const ObjectDetails details = object.heap().contents()->details(object.id(), 0).value_or(ObjectDetails());
   for (const Member& member : details.members) {
-    if (!RE2::FullMatch(member.name, names)) continue;
+    if (!RE2::FullMatch({member.name.data(), member.name.size()}, names)) continue;
     const std::int64_t value = JavaObject(object.heap(), member.value).integer().value_or(0);
     if (value > 0 && value != INT32_MAX && value < INT64_MAX / 2) settings.emplace_back(member.name, value);
   }
@@ -37,7 +37,8 @@ std::optional<std::uint64_t> containers_limit(const JavaObject& container, std::
     const bool is_threshold = container["mask"].integer() && !container["loadFactor"].is_absent();
     if (is_threshold) continue;
     // Elsewhere a capacity is only the present size.
-    if (value >= entries && (name.starts_with("max") || RE2::PartialMatch(container.class_name(), bounded)))
+    if (value >= entries &&
+        (name.starts_with("max") || RE2::PartialMatch(std::string(container.class_name()), bounded)))
       return value;
   }
   if (container.is_a("java.util.concurrent.ArrayBlockingQueue")) {
