@@ -30,6 +30,15 @@ bool is_beyond_timeouts(const Docket& docket, const Finding& finding) {
   return is_own_loop || std::ranges::all_of(finding.cycle, has_lasted);
 }
 
+// Threads that all wait with a timeout, seen once, and only guessed to wait for each other.
+bool is_chance(const Docket& docket, const Finding& finding) {
+  return finding.cycle.size() > 1 && std::ranges::all_of(finding.cycle, [&](const Hop& hop) {
+           const Thread& thread = docket.scene.threads[hop.thread];
+           const Resource& awaited = docket.graph.resources[hop.resource];
+           return thread.reading.timed && !thread.history.lasts() && is_signal(awaited.kind) && awaited.is_guessed();
+         });
+}
+
 Finding cycle_finding(const Docket& docket, const Part& part, Node start, const std::vector<bool>& cyclic) {
   const bool is_timed = part.prospect == Prospect::Timeout;
   Finding finding{.kind = is_timed ? FindingKind::TimedDeadlock : FindingKind::Deadlock,
@@ -65,8 +74,9 @@ void find_cycles(Docket& docket) {
       const auto start = std::ranges::find_if(part->nodes, [&](Node node) { return cyclic[node]; });
       // A hook that waits with a time mostly does so in a loop, and the JVM gives it no deadline.
       const bool is_exiting = docket.scene.any(part->waiters, [](const Thread& t) { return t.reading.is_exiting; });
-      if (start != part->nodes.end() && !(is_exiting && prospect == Prospect::Timeout))
-        docket.add(cycle_finding(docket, *part, *start, cyclic), part);
+      if (start == part->nodes.end() || (is_exiting && prospect == Prospect::Timeout)) continue;
+      Finding finding = cycle_finding(docket, *part, *start, cyclic);
+      if (!is_chance(docket, finding)) docket.add(std::move(finding), part);
     }
   }
 }

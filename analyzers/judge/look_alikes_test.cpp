@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "testing/catch.h"
 #include "testing/outcome.h"
 
@@ -22,6 +24,57 @@ TEST_CASE("a main that waits in a library is a server's only if something listen
   CHECK(outcome(thrice(main + Actor("acceptor", kAccepts, "org.wire.Acceptor.run"))) == "healthy");
   CHECK(outcome(thrice(Actor("main", kAwaitsCondition, "org.svc.Monitor.enterWhen org.svc.Manager.awaitStopped",
                              kInMain))) == "healthy");
+}
+
+TEST_CASE("a main that joins a server, however deep, keeps it alive") {
+  const Actor main("main", kAwaitsCondition,
+                   "org.web.Pool.join org.web.Server.join org.db.Main.exec org.db.Command.method org.db.Command.parse "
+                   "org.db.Command.prepare org.db.Command.check",
+                   kInMain);
+  CHECK(outcome(thrice(main + Actor("acceptor", kAccepts, "org.web.Acceptor.run"))) == "healthy");
+  CHECK(is_error(thrice(main)));
+}
+
+TEST_CASE("a main that waits for a library which is running the application's job is not stuck") {
+  const Actor main("main", kJoinsStage, "org.flow.Environment.execute", kInMain);
+  const auto beside = [&](std::string_view foot) {
+    return thrice(main + Actor("source", kSleeps, "shop.Source.emit", foot).uses(0.01));
+  };
+  CHECK(outcome(beside("org.flow.Task.run java.lang.Thread.run")) == "healthy");
+  CHECK(is_error(beside(kOwnThread)));
+}
+
+TEST_CASE("a main that has set off a platform with many kinds of thread keeps it alive") {
+  const auto with_kinds = [](int kinds) {
+    Cast cast = Actor("main", kJoinsStage, "org.apache.flow.Environment.execute", kInMain) +
+                Actor("acceptor", kAccepts, "org.web.Acceptor.run");
+    for (int kind = 0; kind < kinds; ++kind)
+      cast = cast + Actor(fmt::format("part{}", kind), kTakes, fmt::format("org.apache.flow.Part{}.run", kind));
+    return thrice(cast);
+  };
+  CHECK(outcome(with_kinds(6)) == "healthy");
+  CHECK(is_error(with_kinds(2)));
+}
+
+TEST_CASE("a prompt, a pause on a latch and a loop's own poll are no waits") {
+  CHECK(outcome(thrice(
+            Actor("main", kAwaitsNotify, "org.line.Input.read org.line.Terminal.readKey org.lang.Loop.next", kInMain)
+                .timed())) == "healthy");
+  const std::string_view foot = "org.apache.log.Service.run java.lang.Thread.run";
+  const Actor cleaner =
+      Actor("cleaner", kAwaitsLatch, "org.apache.log.Service.pause shop.Cleaner.doWork", foot).timed();
+  const Actor raft = Actor("raft", kTakes, "org.apache.log.Client.poll shop.RaftIoThread.doWork", foot).timed();
+  CHECK(outcome(StagedJvm(cleaner + raft)) == "healthy");
+}
+
+TEST_CASE("a thread that burns under another name each time does one task after another") {
+  const auto named = [](const std::string& name) {
+    return Actor("job", kRuns, "shop.Rows.sum", kInExecutor).uses(1).with([name](DumpedThread& thread) {
+      static std::set<std::string> kept;
+      thread.name = *kept.insert(name).first;
+    });
+  };
+  CHECK(outcome(StagedJvm(named("task 6")).then(20, named("task 27")).then(40, named("task 40"))) == "healthy");
 }
 
 TEST_CASE("a client that accepts its peer's call is in a task, and a server is not") {

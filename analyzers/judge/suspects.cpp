@@ -3,6 +3,7 @@
 #include "analyzers/grouping.h"
 #include "analyzers/java/names.h"
 #include "analyzers/judge/detectors.h"
+#include "analyzers/scene/application.h"
 #include "analyzers/scene/burning.h"
 
 // Every thread that is neither idle, nor at work, nor in a wait that is shown to pass, and that no finding explains.
@@ -19,6 +20,8 @@ bool is_only_queued(const Docket& docket, ThreadIndex index) {
   const bool is_between_owners = awaited->holds.empty() && !awaited->is_stranded;
   // However busy the other thread is, a wait that has lasted so long is not passing.
   if (thread.history.has_lasted(kHungSeconds) && !thread.reading.is_main) return false;
+  const auto runs_its_job = [&](const Hold& hold) { return runs_job_of(thread, docket.scene.threads[hold.thread]); };
+  if (std::ranges::any_of(awaited->holds, runs_its_job)) return true;
   return !awaited->is_guessed() && (!awaited->holders_unknown || is_between_owners);
 }
 

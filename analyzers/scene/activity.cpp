@@ -135,6 +135,12 @@ Activity signal_by_name(Stack callers) {
   return Activity::AwaitingSignal;
 }
 
+// A loop that sleeps until something holds is waiting, not working.
+bool sleeps_in_order_to_wait(Stack callers) {
+  const auto caller = std::ranges::find_if_not(callers, only_sleeps);
+  return caller != callers.end() && waits(*caller);
+}
+
 void read_suspension(Stack means, Stack callers, const Meanings& known, StackReading& reading) {
   const std::optional<Activity> in_jdk = suspension_in_jdk(means);
   const bool is_plain = !in_jdk || in_jdk == Activity::AwaitingSignal;
@@ -145,16 +151,13 @@ void read_suspension(Stack means, Stack callers, const Meanings& known, StackRea
   } else {
     reading.activity = known.has(Meaning::AwaitsRoom) ? Activity::Putting : signal_by_name(callers);
   }
+  // A pause that can be cut short is a sleep all the same.
+  if (reading.timed && !callers.empty() && only_sleeps(callers.front()) && !sleeps_in_order_to_wait(callers))
+    reading.activity = Activity::Sleeping;
   // A bare park with a time is one more way to sleep.
   const bool is_bare = !in_jdk && reading.timed && !means.empty() && !has_class_with(means, "Synchronizer") &&
                        reading.activity == Activity::AwaitingSignal;
   if (is_bare && (callers.empty() || !waits(callers.front()))) reading.activity = Activity::Sleeping;
-}
-
-// A loop that sleeps until something holds is waiting, not working.
-bool sleeps_in_order_to_wait(Stack callers) {
-  const auto caller = std::ranges::find_if_not(callers, only_sleeps);
-  return caller != callers.end() && waits(*caller);
 }
 
 // Calls that go well do not pause before another try.

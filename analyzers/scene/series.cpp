@@ -189,6 +189,8 @@ class SeriesComparison {
       history.cpu_share = (*last.cpu_ms - *first.cpu_ms) / 1000 / *seconds;
     }
     if (last.state == ThreadState::Unknown && !history.cpu_share) return false;
+    // Some executors name a thread after its task.
+    if (first.name != last.name && !thread.is_virtual) return true;
     history.loop_frame = common_frame(running);
     // The less CPU it gets, the more looks it takes to rule out chance.
     constexpr double kClearShare = 0.25;

@@ -12,6 +12,15 @@ namespace {
 using std::ranges::all_of;
 using std::ranges::any_of;
 
+bool is_terminal(const Frame& frame) {
+  return has_word(simple_name(frame.class_name), {"console", "terminal", "repl"});
+}
+
+bool is_console(const Frame& frame) {
+  return is_terminal(frame) || has_word(simple_name(frame.class_name), {"shell"}) ||
+         has_word(frame.method, {"prompt", "stdin"}) || frame.class_name.ends_with("System$In");
+}
+
 class ShapeJudge {
  public:
   ShapeJudge(const Shape& shape, Stack stack, const StackReading& reading)
@@ -103,10 +112,6 @@ class ShapeJudge {
 
   bool reads_console() const {
     if (reading_.activity != Activity::Pipe || has_class_with(jdk_, "Process")) return false;
-    const auto is_console = [](const Frame& frame) {
-      return has_word(simple_name(frame.class_name), {"console", "terminal", "shell", "repl"}) ||
-             has_word(frame.method, {"prompt", "stdin"}) || frame.class_name.ends_with("System$In");
-    };
     return any_of(jdk_, is_console) || any_of(body_, is_console) || (reading_.is_main && own_.size() <= 1);
   }
 
@@ -122,6 +127,11 @@ class ShapeJudge {
     if (own_.empty() || enters_to_listen()) return Reason::OwnLoop;
     if (reading_.is_main && is_for_life()) return Reason::KeepsAlive;
     if (any_of(own_, shuts_down)) return Reason::InTask;
+    if (reading_.is_main && own_.front().method == "read" && any_of(body_, is_terminal)) return Reason::ReadsMessages;
+    if (reading_.activity == Activity::Selecting && entries_.empty() &&
+        has_word(own_.front().class_name, {"selector"}) && std::ranges::none_of(own_, asks) && !reading_.is_main) {
+      return Reason::OwnLoop;
+    }
     // The innermost name that says anything decides: a consumer's loop is at the foot of its requests too.
     const auto telling =
         std::ranges::find_if(own_, [](const Frame& frame) { return asks(frame) || awaits_work(frame); });

@@ -123,7 +123,8 @@ Reason reason_of(const Catalogue& catalogue, const Survey& survey, const Shape& 
   }
   if (survey.anywhere.has(Meaning::ServesRequest)) return Reason::InRequest;
   if (survey.application < survey.loop && survey.loop < stack.size()) return Reason::InCallback;
-  if (reading.loop != Loop::None && shape.is_callback) return Reason::InCallback;
+  if (reading.loop != Loop::None && shape.is_callback && !is_event_loop(stack[survey.application]))
+    return Reason::InCallback;
   if (reading.is_exiting || reading.awaits_user_interface || reading.borrows_from != nullptr ||
       creates_for_pool(catalogue, stack))
     return Reason::InTask;

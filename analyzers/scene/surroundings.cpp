@@ -4,6 +4,7 @@
 #include "analyzers/java/frames.h"
 #include "analyzers/java/names.h"
 #include "analyzers/scene/application.h"
+#include "analyzers/scene/main_thread.h"
 #include "analyzers/scene/vocabulary.h"
 
 namespace dumpsleuth {
@@ -42,32 +43,6 @@ std::optional<bool> has_open_server_channel(const Scene& scene) {
   });
 }
 
-bool gets_a_value(const Frame& frame) { return has_word(frame.method, {"get", "result", "value"}); }
-
-// Whether only a listening socket would tell this `main` from one that waits for a result.
-bool may_be_server(const Thread& main) {
-  const Stack client = client_frames(main);
-  if (main.is_idle()) {
-    return main.reading.reason == Reason::KeepsAlive && std::ranges::none_of(client, awaits_end) &&
-           (main.activity() == Activity::AwaitingFuture || std::ranges::any_of(client, gets_a_value));
-  }
-  // A program that hangs while it starts does so deeper than this.
-  constexpr std::size_t kShallowWait = 7;
-  const auto is_for_life = [](const Frame& frame) { return may_be_hidden(frame) || is_lifecycle(frame); };
-  const auto asks_or_stops = [](const Frame& frame) { return asks(frame) || stops(frame); };
-  const Stack callers = main.callers();
-  const auto entry = std::find_if(callers.rbegin(), callers.rend(), [&](const Frame& frame) {
-    return party_of(frame.class_name) != party_of(callers.back().class_name);
-  });
-  return main.reading.awaits_result() && callers.size() <= kShallowWait && entry != callers.rend() &&
-         std::all_of(callers.rbegin(), entry + 1, is_for_life) && std::ranges::none_of(callers, asks_or_stops);
-}
-
-bool waits_for_a_close(const Thread& thread) {
-  const LockWait* wait = thread.dumped_wait();
-  return wait != nullptr && has_word(wait->lock.class_name, {"close", "shutdown", "termination"});
-}
-
 // In a server it waits for its client's next message. Elsewhere nothing says that it is not waiting for an answer.
 bool reads_without_saying_why(const Thread& thread) {
   const auto says_nothing = [](const Frame& frame) {
@@ -103,7 +78,7 @@ void survey_surroundings(Scene& scene) {
   }
   const auto main = std::ranges::find_if(scene.threads, [](const Thread& t) { return t.reading.is_main; });
   const bool has_ended = main == scene.threads.end();
-  const bool is_in_doubt = !has_ended && may_be_server(*main);
+  const bool is_in_doubt = !has_ended && may_be_server(scene, *main);
   if (selects && !around.listens && (is_in_doubt || has_ended)) {
     const std::optional<bool> has_server = has_open_server_channel(scene);
     around.listens = has_server == true;

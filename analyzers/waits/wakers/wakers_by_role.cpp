@@ -66,7 +66,7 @@ Threads library_threads(const WakerQuestion& asked, const Frame& client) {
     const bool is_own = party_of_foot(thread.stack) == party ||
                         (thread.reading.loop == Loop::Events && has_party_below_place(thread, party));
     // That the library's threads are at work on other calls says nothing of one that has lasted.
-    const bool is_elsewhere = waiter.history.lasts() && thread.history.has_moved();
+    const bool is_elsewhere = waiter.history.lasts() && thread.history.has_moved() && !runs_job_of(waiter, thread);
     return is_own && !is_fellow && !is_elsewhere && thread.reading.reason != Reason::InRequest;
   });
 }

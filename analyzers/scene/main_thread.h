@@ -1,0 +1,13 @@
+#pragma once
+
+#include "analyzers/model/scene.h"
+
+// A server's `main` waits until the end. Its stack alone does not always tell it from one that waits for a result.
+namespace dumpsleuth {
+
+// Whether only a listening socket would tell.
+bool may_be_server(const Scene& scene, const Thread& main);
+// Whether the object that it waits on says so by itself.
+bool waits_for_a_close(const Thread& thread);
+
+}  // namespace dumpsleuth
