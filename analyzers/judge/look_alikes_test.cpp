@@ -33,6 +33,8 @@ TEST_CASE("a main that joins a server, however deep, keeps it alive") {
                    kInMain);
   CHECK(outcome(thrice(main + Actor("acceptor", kAccepts, "org.web.Acceptor.run"))) == "healthy");
   CHECK(is_error(thrice(main)));
+  const Actor stand_in("Thread-0", kAwaitsNotify, "org.web.Pool.join org.web.Server.join shop.Service.lambda$init$2");
+  CHECK(outcome(thrice(stand_in + Actor("acceptor", kAccepts, "org.web.Acceptor.run"))) == "healthy");
 }
 
 TEST_CASE("a main that waits for a library which is running the application's job is not stuck") {

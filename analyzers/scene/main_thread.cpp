@@ -30,19 +30,21 @@ bool runs_platform(const Scene& scene, const Thread& main) {
 
 }  // namespace
 
+bool awaits_end_of_server(const Thread& thread) {
+  const auto says_so = [](const Frame& frame) {
+    return awaits_end(frame) || (frame.method == "join" && has_word(simple_name(frame.class_name), {"server"}));
+  };
+  return thread.reading.is_suspended() && std::ranges::any_of(thread.callers(), says_so) &&
+         std::ranges::none_of(thread.callers(), stops) && std::ranges::none_of(thread.callers(), shuts_down);
+}
+
 bool may_be_server(const Scene& scene, const Thread& main) {
   const Stack client = client_frames(main);
   if (main.is_idle()) {
     return main.reading.reason == Reason::KeepsAlive && std::ranges::none_of(client, awaits_end) &&
            (main.activity() == Activity::AwaitingFuture || std::ranges::any_of(client, gets_a_value));
   }
-  const auto awaits_server = [](const Frame& frame) {
-    return awaits_end(frame) || (frame.method == "join" && has_word(simple_name(frame.class_name), {"server"}));
-  };
-  if (main.reading.is_suspended() && std::ranges::any_of(main.callers(), awaits_server) &&
-      std::ranges::none_of(main.callers(), stops))
-    return true;
-  if (runs_platform(scene, main)) return true;
+  if (awaits_end_of_server(main) || runs_platform(scene, main)) return true;
   // A program that hangs while it starts does so deeper than this.
   constexpr std::size_t kShallowWait = 7;
   const auto is_for_life = [](const Frame& frame) { return may_be_hidden(frame) || is_lifecycle(frame); };

@@ -7,6 +7,8 @@ namespace dumpsleuth {
 
 // Whether only a listening socket would tell.
 bool may_be_server(const Scene& scene, const Thread& main);
+// Whether a call in its stack says so, and it is not itself stopping the server. Any thread may stand in for `main`.
+bool awaits_end_of_server(const Thread& thread);
 // Whether the object that it waits on says so by itself.
 bool waits_for_a_close(const Thread& thread);
 

@@ -74,6 +74,9 @@ void survey_surroundings(Scene& scene) {
   }
   around.has_io_loop = selects;
   for (Thread& thread : scene.threads) {
+    const bool may_stand_in = !thread.reading.runs_task && !thread.reading.timed && thread.reading.loop == Loop::None &&
+                              !thread.is_idle() && !thread.is_virtual && !has_word(thread.name, {"hook", "shutdown"});
+    if (around.listens && may_stand_in && awaits_end_of_server(thread)) thread.reading.reason = Reason::KeepsAlive;
     if (!around.listens && reads_without_saying_why(thread)) thread.reading.reason = Reason::UnclearShape;
   }
   const auto main = std::ranges::find_if(scene.threads, [](const Thread& t) { return t.reading.is_main; });
