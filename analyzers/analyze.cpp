@@ -8,6 +8,7 @@
 #include "analyzers/scene/moments.h"
 #include "analyzers/scene/runs.h"
 #include "analyzers/scene/stack_reader.h"
+#include "parsers/parallel.h"
 
 // More evidence never makes the answer worse: each moment that the captures show is judged, and the worst is kept.
 namespace dumpsleuth {
@@ -118,22 +119,45 @@ Census census_of(const ThreadDump& dump, StackReader& reader) {
   return census;
 }
 
-}  // namespace
+std::vector<Census> timeline_of(std::span<const Series> runs, const Catalogue& catalogue) {
+  std::vector<Census> timeline;
+  StackReader reader(catalogue);
+  for (const Series& run : runs) {
+    for (const ThreadDump* dump : run) timeline.push_back(census_of(*dump, reader));
+  }
+  return timeline;
+}
 
-Analysis analyze(const Evidence& evidence, const Catalogue& catalogue) {
-  const std::vector<Series> runs = sort_into_runs(evidence);
+Analysis analyze_runs(std::span<const Series> runs, const Evidence& evidence, const Catalogue& catalogue) {
   Analysis worst = analyze_run(runs.back(), evidence.heaps, evidence, catalogue);
   for (auto run = runs.rbegin() + 1; run != runs.rend(); ++run) {
     Analysis other = analyze_run(*run, {}, evidence, catalogue);
     if (gravity(other) < gravity(worst)) worst = std::move(other);
   }
-  name_as_one_dump_would(worst);
-  worst.jvms = runs.size();
-  StackReader reader(catalogue);
-  for (const Series& run : runs) {
-    for (const ThreadDump* dump : run) worst.timeline.push_back(census_of(*dump, reader));
-  }
   return worst;
+}
+
+}  // namespace
+
+Analysis analyze(const Evidence& evidence, const Catalogue& catalogue) {
+  const std::vector<Series> runs = sort_into_runs(evidence);
+  Analysis analysis;
+  std::vector<Census> timeline;
+  std::optional<NamesOfOneDump> names;
+  if (evidence.heaps.empty() || runs.back().empty()) {
+    analysis = analyze_runs(runs, evidence, catalogue);
+    timeline = timeline_of(runs, catalogue);
+  } else {
+    side_by_side([&] { analysis = analyze_runs(runs, evidence, catalogue); },
+                 [&] {
+                   names.emplace(*main_dump(runs.back()), catalogue);
+                   timeline = timeline_of(runs, catalogue);
+                 });
+  }
+  name_as_one_dump_would(analysis, names);
+  analysis.jvms = runs.size();
+  analysis.timeline = std::move(timeline);
+  return analysis;
 }
 
 }  // namespace dumpsleuth

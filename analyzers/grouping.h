@@ -36,7 +36,7 @@ void append(std::vector<T>& to, const std::vector<T>& more) {
 
 template <typename T>
 void sort_unique(std::vector<T>& items) {
-  std::sort(items.begin(), items.end());
+  if (!std::is_sorted(items.begin(), items.end())) std::sort(items.begin(), items.end());
   items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 

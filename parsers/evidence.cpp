@@ -9,6 +9,7 @@
 #include "parsers/heap_json/heap_json.h"
 #include "parsers/hprof/open_hprof.h"
 #include "parsers/mat/read_mat_exports.h"
+#include "parsers/parallel.h"
 #include "parsers/process/read_process_samples.h"
 #include "parsers/threads/read_thread_dumps.h"
 
@@ -49,28 +50,58 @@ class EvidenceReader {
   explicit EvidenceReader(const Progress& progress) : progress_(progress) {}
 
   void add(InputFile file) {
-    InputKind kind = InputKind::Unrelated;
-    try {
-      kind = is_hprof(file.content.view) ? InputKind::Hprof : read_text(file);
-    } catch (const InputError& error) {
-      if (!file.is_member) throw;
-      file.damage = error.what();
-    }
-    if (kind == InputKind::Unrelated) leave_out(file);
-    evidence_.files.push_back({std::move(file), kind});
+    EvidenceFile& entry = evidence_.files.emplace_back(EvidenceFile{std::move(file), InputKind::Hprof});
+    if (is_hprof(entry.file.content.view)) return;
+    read_or_leave_out(entry, [&] {
+      const Bytes text = as_text(entry.file);
+      const InputKind kind = kind_of_text(text.view);
+      if (kind == InputKind::MatExport) exports_.push_back({entry.file.name, text, entry.file.is_cut});
+      if (kind == InputKind::ThreadDumps) unread_.emplace_back(evidence_.files.size() - 1, text);
+      return kind;
+    });
   }
 
   Evidence finish() {
-    read_heaps();
+    // An hprof holds all that a heap.json does, and that all that MAT exports do.
+    std::vector<const InputFile*> heaps = choose(InputKind::Hprof);
+    if (heaps.empty()) heaps = choose(InputKind::HeapJson);
+    if (heaps.empty() || unread_.empty()) {
+      read_texts();
+      read_heaps(heaps);
+    } else {
+      side_by_side([&] { read_heaps(heaps); }, [&] { read_texts(); });
+    }
+    for (const EvidenceFile& entry : evidence_.files) {
+      if (entry.kind == InputKind::Unrelated) note_left_out(entry.file);
+    }
+    if (!heaps.empty()) {
+      note_other_heaps(heaps);
+    } else if (auto heap = exports_.empty() ? nullptr : read_mat_exports(exports_, evidence_.notes)) {
+      evidence_.heaps.push_back(std::move(heap));
+    }
     if (evidence_.dumps.empty() && evidence_.heaps.empty()) refuse_all();
     if (!unrelated_.empty()) evidence_.notes.push_back(fmt::format("Left out, as no dump: {}.", some_of(unrelated_)));
     return std::move(evidence_);
   }
 
  private:
-  void leave_out(const InputFile& file) {
-    if (!file.is_member && file.is_cut) throw InputError(file.name, "is cut short before anything that can be read");
-    if (!file.is_member) throw UnrelatedInput(file.name, why_unrelated(file.content.view));
+  // `read` gives the file's kind. Only a member of a folder or an archive may be of no use.
+  template <typename Read>
+  static void read_or_leave_out(EvidenceFile& entry, Read read) {
+    InputFile& file = entry.file;
+    try {
+      entry.kind = read();
+    } catch (const InputError& error) {
+      if (!file.is_member) throw;
+      file.damage = error.what();
+      entry.kind = InputKind::Unrelated;
+    }
+    if (entry.kind != InputKind::Unrelated || file.is_member) return;
+    if (file.is_cut) throw InputError(file.name, "is cut short before anything that can be read");
+    throw UnrelatedInput(file.name, why_unrelated(file.content.view));
+  }
+
+  void note_left_out(const InputFile& file) {
     if (!file.damage.empty()) {
       evidence_.notes.push_back(file.damage + ".");
     } else {
@@ -78,20 +109,21 @@ class EvidenceReader {
     }
   }
 
-  // Reads thread dumps at once. Heaps wait until it is known which one is wanted.
-  InputKind read_text(const InputFile& file) {
-    const Bytes text = as_text(file);
-    const InputKind kind = kind_of_text(text.view);
-    if (kind == InputKind::MatExport) exports_.push_back({file.name, text, file.is_cut});
-    if (kind != InputKind::ThreadDumps) return kind;
+  void read_texts() {
+    for (const auto& unread : unread_) {
+      EvidenceFile& entry = evidence_.files[unread.first];
+      read_or_leave_out(entry, [&] { return read_text(entry.file, unread.second); });
+    }
+  }
 
+  InputKind read_text(const InputFile& file, const Bytes& text) {
     const std::vector<ProcessSample> samples = read_process_samples(file.name, text.view);
     evidence_.samples.insert(evidence_.samples.end(), samples.begin(), samples.end());
     std::vector<ThreadDump> dumps = read_thread_dumps(file.name, text);
     if (dumps.empty()) return samples.empty() ? InputKind::Unrelated : InputKind::ProcessSamples;
     if (file.is_cut) dumps.back().is_cut = true;
     std::move(dumps.begin(), dumps.end(), std::back_inserter(evidence_.dumps));
-    return kind;
+    return InputKind::ThreadDumps;
   }
 
   // Files named by the user come before members of an archive, and whole ones before those that are cut. Copies count
@@ -109,19 +141,11 @@ class EvidenceReader {
     return best;
   }
 
-  // An hprof holds all that a heap.json does, and that all that MAT exports do.
-  void read_heaps() {
+  void read_heaps(const std::vector<const InputFile*>& chosen) {
     auto& heaps = evidence_.heaps;
-    std::vector<const InputFile*> chosen = choose(InputKind::Hprof);
-    for (const InputFile* file : chosen) heaps.push_back(open_hprof(*file, progress_));
-    if (heaps.empty()) {
-      chosen = choose(InputKind::HeapJson);
-      for (const InputFile* file : chosen) heaps.push_back(read_heap_json(file->name, as_text(*file).view));
-    }
-    if (!heaps.empty()) {
-      note_other_heaps(chosen);
-    } else if (!exports_.empty()) {
-      if (auto heap = read_mat_exports(exports_, evidence_.notes)) heaps.push_back(std::move(heap));
+    for (const InputFile* file : chosen) {
+      heaps.push_back(is_hprof(file->content.view) ? open_hprof(*file, progress_)
+                                                   : read_heap_json(file->name, as_text(*file).view));
     }
     std::stable_sort(heaps.begin(), heaps.end(),
                      [](const auto& a, const auto& b) { return a->source().time_ms < b->source().time_ms; });
@@ -162,6 +186,7 @@ class EvidenceReader {
 
   const Progress& progress_;
   Evidence evidence_;
+  std::vector<std::pair<std::size_t, Bytes>> unread_;  // Texts that may be thread dumps, by their place in `files`.
   std::vector<MatExport> exports_;
   std::vector<std::string> unrelated_;
 };

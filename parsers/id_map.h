@@ -30,6 +30,8 @@ class IdMap {
     return slot.id != 0 ? &slot.value : nullptr;
   }
 
+  bool contains(std::uint64_t id) const { return find(id) != nullptr; }
+
   // For an id that will be looked up soon.
   void prefetch(std::uint64_t id) const { __builtin_prefetch(&slots_[scatter(id) >> shift_]); }
 

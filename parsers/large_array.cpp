@@ -61,15 +61,20 @@ std::shared_ptr<void> allocate_file_pages(std::size_t bytes) {
 
 void discard_pages(void* start, std::size_t bytes) { ::madvise(start, bytes, MADV_DONTNEED); }
 
+void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePage = 2 << 20;
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) ::madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+}
+
 std::shared_ptr<void> allocate_pages(std::size_t bytes) {
   if (bytes == 0) return nullptr;
   void* pages = fits_in_memory(bytes)
                     ? ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
                     : MAP_FAILED;
   if (pages == MAP_FAILED) return allocate_file_pages(bytes);
-#ifdef MADV_HUGEPAGE
-  ::madvise(pages, bytes, MADV_HUGEPAGE);
-#endif
+  prefer_huge_pages(pages, bytes);
   private_bytes += bytes;
   return {pages, [bytes](void* start) {
             ::munmap(start, bytes);

@@ -15,6 +15,15 @@ std::shared_ptr<void> allocate_pages(std::size_t bytes);
 std::shared_ptr<void> allocate_file_pages(std::size_t bytes);
 // Tells the system that some whole pages will not be read again.
 void discard_pages(void* start, std::size_t bytes);
+// Asks for huge pages within this memory. Small ones take several times as long to fill.
+void prefer_huge_pages(void* start, std::size_t bytes);
+
+// Reserves room in a vector or a string that may take many megabytes.
+template <typename List>
+void reserve_large(List& list, std::size_t size) {
+  list.reserve(size);
+  prefer_huge_pages(list.data(), list.capacity() * sizeof(typename List::value_type));
+}
 
 // A zero-filled array with an entry per object of a heap. Unlike a vector it costs few page faults and TLB misses,
 // takes no memory where it is not touched, and gives all of it back when it goes.

@@ -7,6 +7,12 @@
 #include <vector>
 
 namespace dumpsleuth {
+namespace {
+
+// Deferred when the system has no thread to give.
+constexpr std::launch kLaunch = std::launch::async | std::launch::deferred;
+
+}  // namespace
 
 std::size_t worker_count() {
   constexpr std::size_t kMostWorkers = 8;  // More only compete for the memory bus.
@@ -26,17 +32,26 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t, std::
   };
   std::vector<std::future<void>> others;
   for (std::size_t worker = 1; worker < std::min(count, worker_count()); ++worker) {
-    // Deferred when the system has no thread to give.
-    others.push_back(std::async(std::launch::async | std::launch::deferred, work, worker));
+    others.push_back(std::async(kLaunch, work, worker));
   }
   work(0);
   for (auto& other : others) other.get();
 }
 
-void parallel_ranges(std::size_t count, const std::function<void(std::size_t, std::size_t)>& job) {
-  constexpr std::size_t kRange = 1 << 16;
-  parallel_for((count + kRange - 1) / kRange,
-               [&](std::size_t range, std::size_t) { job(range * kRange, std::min(count, (range + 1) * kRange)); });
+void parallel_ranges(std::size_t count, std::size_t size, const RangeJob& job) {
+  parallel_for((count + size - 1) / size,
+               [&](std::size_t range, std::size_t) { job(range * size, std::min(count, (range + 1) * size)); });
+}
+
+void side_by_side(const std::function<void()>& main, const std::function<void()>& aside) {
+  std::future<void> other = std::async(kLaunch, aside);
+  try {
+    main();
+  } catch (...) {
+    other.get();
+    throw;
+  }
+  other.get();
 }
 
 }  // namespace dumpsleuth

@@ -7,11 +7,9 @@
 namespace dumpsleuth {
 namespace {
 
-using Edges = std::vector<std::vector<Node>>;
-
 // Repeatedly drops the nodes that have no edge to another that is left.
-void drop_dead_ends(const Edges& edges, const Edges& reversed, std::vector<bool>& left) {
-  std::vector<std::size_t> degrees(edges.size());
+void drop_dead_ends(const Adjacency& edges, const Adjacency& reversed, std::vector<bool>& left) {
+  std::vector<std::uint32_t> degrees(edges.size());
   std::vector<Node> dropped;
   for (Node node = 0; node < edges.size(); ++node) {
     if (!left[node]) continue;
@@ -30,12 +28,9 @@ void drop_dead_ends(const Edges& edges, const Edges& reversed, std::vector<bool>
 
 }  // namespace
 
-NodeGraph::NodeGraph(const WaitGraph& graph)
-    : threads_(graph.waits.size()), successors_(threads_ + graph.resources.size()), predecessors_(successors_.size()) {
-  const auto link = [&](Node from, Node to) {
-    successors_[from].push_back(to);
-    predecessors_[to].push_back(from);
-  };
+NodeGraph::NodeGraph(const WaitGraph& graph) : threads_(graph.waits.size()) {
+  std::vector<Adjacency::Edge> edges;
+  const auto link = [&](Node from, Node to) { edges.push_back({from, to}); };
   for (Node thread = 0; thread < threads_; ++thread) {
     for (const Wait& wait : graph.waits[thread]) link(thread, node_of_resource(wait.resource));
   }
@@ -44,6 +39,9 @@ NodeGraph::NodeGraph(const WaitGraph& graph)
     for (const ResourceIndex other : graph.resources[index].behind)
       link(node_of_resource(index), node_of_resource(other));
   }
+  successors_ = {threads_ + graph.resources.size(), edges};
+  for (Adjacency::Edge& edge : edges) std::swap(edge.from, edge.to);
+  predecessors_ = {size(), edges};
 }
 
 std::vector<std::vector<Node>> NodeGraph::components(const std::vector<bool>& chosen) const {
@@ -54,7 +52,7 @@ std::vector<std::vector<Node>> NodeGraph::components(const std::vector<bool>& ch
     left[start] = false;
     std::vector<Node>& members = found.emplace_back(1, start);
     for (std::size_t next = 0; next < members.size(); ++next) {
-      for (const Edges* edges : {&successors_, &predecessors_}) {
+      for (const Adjacency* edges : {&successors_, &predecessors_}) {
         for (const Node neighbour : (*edges)[members[next]]) {
           if (left[neighbour]) members.push_back(neighbour);
           left[neighbour] = false;

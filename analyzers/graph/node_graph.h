@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "analyzers/graph/adjacency.h"
 #include "analyzers/model/wait_graph.h"
 
 namespace dumpsleuth {
@@ -31,8 +32,8 @@ class NodeGraph {
 
  private:
   std::uint32_t threads_;
-  std::vector<std::vector<Node>> successors_;
-  std::vector<std::vector<Node>> predecessors_;
+  Adjacency successors_;
+  Adjacency predecessors_;
 };
 
 }  // namespace dumpsleuth

@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "analyzers/graph/adjacency.h"
+
 namespace dumpsleuth {
 namespace {
 
@@ -10,18 +12,18 @@ class Dependencies {
  public:
   static constexpr int kNever = std::numeric_limits<int>::max();
 
-  explicit Dependencies(std::size_t nodes) : needed_(nodes), dependents_(nodes) {}
+  explicit Dependencies(std::size_t nodes) : needed_(nodes) {}
 
   std::size_t add_node(int needed) {
     needed_.push_back(needed);
-    dependents_.emplace_back();
     return needed_.size() - 1;
   }
   void set_needed(std::size_t node, int needed) { needed_[node] = needed; }
-  void depend(std::size_t node, std::size_t on) { dependents_[on].push_back(node); }
+  void depend(std::uint32_t node, std::uint32_t on) { edges_.push_back({on, node}); }
   bool is_free(std::size_t node) const { return needed_[node] <= 0; }
 
   void propagate() {
+    const Adjacency dependents(needed_.size(), edges_);
     std::vector<std::size_t> freed;
     for (std::size_t node = 0; node < needed_.size(); ++node) {
       if (needed_[node] == 0) freed.push_back(node);
@@ -29,7 +31,7 @@ class Dependencies {
     while (!freed.empty()) {
       const std::size_t node = freed.back();
       freed.pop_back();
-      for (const std::size_t dependent : dependents_[node]) {
+      for (const std::size_t dependent : dependents[node]) {
         if (--needed_[dependent] == 0) freed.push_back(dependent);
       }
     }
@@ -37,7 +39,7 @@ class Dependencies {
 
  private:
   std::vector<int> needed_;
-  std::vector<std::vector<std::size_t>> dependents_;
+  std::vector<Adjacency::Edge> edges_;  // From each node to those that depend on it.
 };
 
 bool is_open(const Resource& resource, const Assumptions& assumptions) {

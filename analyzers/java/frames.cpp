@@ -29,7 +29,7 @@ bool matches_any(const Frame& frame, std::span<const Call> calls) {
 }
 
 std::optional<std::size_t> find_call(Stack stack, std::span<const Call> calls) {
-  for (std::size_t index = 0; index < stack.size(); ++index) {
+  for (std::size_t index = 0; index < stack.size() && !calls.empty(); ++index) {
     if (matches_any(stack[index], calls)) return index;
   }
   return std::nullopt;
@@ -52,10 +52,7 @@ bool has_class_with(Stack stack, std::string_view text) {
 
 bool may_be_hidden(const Frame& frame) { return is_generated(frame) || is_jdk_class(frame.class_name); }
 
-std::optional<Frame> innermost_shown_frame(Stack stack) {
-  const auto found = std::find_if_not(stack.begin(), stack.end(), may_be_hidden);
-  return found == stack.end() ? std::nullopt : std::optional(*found);
-}
+FrameRef innermost_shown_frame(Stack stack) { return {stack, std::ranges::find_if_not(stack, may_be_hidden)}; }
 
 bool same_calls(Stack a, Stack b, bool may_be_cut) {
   auto left = a.begin();

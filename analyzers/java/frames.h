@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "parsers/frame.h"
+#include "analyzers/java/frame_ref.h"
 
 namespace dumpsleuth {
 
@@ -30,7 +30,7 @@ bool has_class_with(Stack stack, std::string_view text);
 // Whether the frame is the JDK's or generated. Some captures leave such frames out.
 bool may_be_hidden(const Frame& frame);
 // The innermost frame that every kind of capture shows.
-std::optional<Frame> innermost_shown_frame(Stack stack);
+FrameRef innermost_shown_frame(Stack stack);
 
 // Whether two captures show the same calls. They differ in the hidden frames that they list, and one may be cut.
 bool same_calls(Stack a, Stack b, bool may_be_cut);

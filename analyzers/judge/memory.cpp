@@ -62,7 +62,7 @@ std::string memory_fingerprint(const Scene& scene, const MemoryTrouble& trouble,
     return fingerprint_from("v2", fmt::format("memory\n{} {}", without_generated_parts(keeper.class_name),
                                               without_generated_parts(keeper.member)));
   }
-  const std::optional<Frame> site = culprits.empty() ? std::nullopt : scene.threads[culprits.front()].place;
+  const FrameRef site = culprits.empty() ? FrameRef() : scene.threads[culprits.front()].place;
   return fingerprint_from(
       "v2", fmt::format("memory {}\n{}", static_cast<int>(trouble.kind), site ? stable_method_name(*site) : ""));
 }

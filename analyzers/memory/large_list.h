@@ -18,7 +18,7 @@ class LargeList {
   const T& operator[](std::size_t index) const { return blocks_[index / kBlockItems][index % kBlockItems]; }
   T& back() { return (*this)[size_ - 1]; }
 
-  void push_back(const T& item) {
+  void push_back(T item) {
     if (size_ == room_) [[unlikely]] {
       blocks_.emplace_back(kBlockItems);
       room_ += kBlockItems;
@@ -43,7 +43,13 @@ class LargeList {
 };
 
 // std::popcount is a call to a library unless the build targets a recent processor.
-constexpr std::uint32_t count_bits(std::uint64_t bits) {
+inline std::uint32_t count_bits(std::uint64_t bits) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("popcnt")) [[likely]] {
+    asm volatile("popcnt %0, %0" : "+r"(bits) : : "cc");
+    return bits;
+  }
+#endif
   bits -= (bits >> 1) & 0x5555'5555'5555'5555;
   bits = (bits & 0x3333'3333'3333'3333) + ((bits >> 2) & 0x3333'3333'3333'3333);
   return (((bits + (bits >> 4)) & 0x0F0F'0F0F'0F0F'0F0F) * 0x0101'0101'0101'0101) >> 56;

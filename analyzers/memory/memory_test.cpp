@@ -115,6 +115,18 @@ TEST_CASE("memory: a doubly linked list of 2 million nodes needs no deep stack")
   CHECK(tree.sizes[tree.places[kLength]] == 1);
 }
 
+TEST_CASE("memory: a class retains each object once, though several cores sum it up") {
+  constexpr std::uint64_t kLength = 1'100'000;
+  ToyHeap dump;
+  ObjectId chain = 0;
+  for (std::uint64_t length = 0; length < kLength; ++length) chain = dump.add_instance(dump.link, {chain, 0});
+  dump.add_root(chain);
+  const ClassRetention links = find_retention(*dump.open(), 1).classes.at(0);
+  CHECK(links.reachable.instances == kLength);
+  CHECK(links.retained.bytes >= links.reachable.shallow_bytes);
+  CHECK(links.retained.objects < kLength + 10);
+}
+
 TEST_CASE("memory: the leaking collection comes first, named by the field that keeps it") {
   ToyHeap dump;
   std::vector<std::pair<ObjectId, ObjectId>> entries(50);

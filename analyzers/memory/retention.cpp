@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <set>
 #include <tuple>
 
@@ -59,9 +60,32 @@ class RowSums {
 
   RowSums(const RetainedSizes& tree, std::size_t rows) : tree_(tree), rows_(rows) {}
 
+  // `row_of` is called concurrently.
   template <typename RowOf>
   void add(Place top, RowOf row_of) {
-    for (Place place = std::max<Place>(top, 1); place < tree_.end_of(top); ++place) {
+    constexpr std::size_t kLeastShare = 1 << 20;
+    const Place begin = std::max<Place>(top, 1);
+    const std::size_t count = tree_.end_of(top) - begin;
+    if (count <= kLeastShare) return add(begin, begin + count, row_of);
+    std::mutex adding;
+    parallel_ranges(count, std::max(count / worker_count() + 1, kLeastShare), [&](std::size_t first, std::size_t last) {
+      RowSums share(tree_, rows_.size());
+      share.pass_over(begin, begin + first, row_of);
+      share.add(begin + first, begin + last, row_of);
+      const std::lock_guard lock(adding);
+      for (std::size_t row = 0; row < rows_.size(); ++row) {
+        rows_[row].reachable += share[row].reachable;
+        rows_[row].retained += share[row].retained;
+      }
+    });
+  }
+
+  const Row& operator[](std::size_t row) const { return rows_[row]; }
+
+ private:
+  template <typename RowOf>
+  void add(Place begin, Place end, RowOf row_of) {
+    for (Place place = begin; place < end; ++place) {
       const ObjectShape& shape = tree_.shape_at(place);
       if (shape.type == nullptr) continue;
       Row& row = rows_[row_of(place, shape)];
@@ -72,9 +96,17 @@ class RowSums {
     }
   }
 
-  const Row& operator[](std::size_t row) const { return rows_[row]; }
+  // Notes only what the objects before `end` retain from there on.
+  template <typename RowOf>
+  void pass_over(Place begin, Place end, RowOf row_of) {
+    for (Place place = begin; place<end; place = tree_.end_of(place)> end ? place + 1 : tree_.end_of(place)) {
+      const ObjectShape& shape = tree_.shape_at(place);
+      if (shape.type == nullptr) continue;
+      Place& until = rows_[row_of(place, shape)].counted_until;
+      until = std::max(until, tree_.end_of(place));
+    }
+  }
 
- private:
   const RetainedSizes& tree_;
   std::vector<Row> rows_;
 };
@@ -165,7 +197,7 @@ Retention read_overview(const ObjectGraph& objects, std::size_t most) {
     }
     retention.objects = reader.retainers(Heaviest(reader.tree(), most).offer_children(RetainedSizes::kRoot).places());
   };
-  parallel_for(2, [&](std::size_t job, std::size_t) { job == 0 ? read_classes() : read_objects(); });
+  side_by_side(read_objects, read_classes);
   return retention;
 }
 

@@ -5,9 +5,8 @@
 namespace dumpsleuth {
 
 std::optional<ThreadIndex> Scene::thread_of(const JavaObject& thread) const {
-  const auto found = thread_by_object.find(thread.id());
-  if (found == thread_by_object.end()) return std::nullopt;
-  return found->second;
+  const ThreadIndex* found = thread_by_object.find(thread.id());
+  return found != nullptr ? std::optional(*found) : std::nullopt;
 }
 
 std::vector<JavaObject> Scene::locals(const Thread& thread, std::size_t first, std::size_t last) const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analyzers/model/thread.h"
+#include "parsers/id_map.h"
 
 namespace dumpsleuth {
 
@@ -47,7 +48,7 @@ struct Scene {
   bool heap_has_locals = false;  // jhsdb, for one, writes none.
 
   std::vector<Thread> threads;
-  std::unordered_map<ObjectId, ThreadIndex> thread_by_object;
+  IdMap<ThreadIndex> thread_by_object;
   std::vector<Family> families;
   std::vector<std::string_view> home;  // The application's own top packages, where its main method shows them.
 
@@ -59,6 +60,8 @@ struct Scene {
   bool hides_virtual_threads = false;
   bool went_silent = false;  // The JVM was asked for a later dump, and did not answer.
 
+  // If so, only one thread at a time may read through `heap`.
+  bool is_recorded() const { return heap != sieve; }
   // Whether no platform thread can be missing from the heap, or from the thread dump.
   bool heap_is_whole() const {
     return heap != nullptr && heap->source().threads_complete && heap->source().losses.empty();

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "analyzers/java/frame_ref.h"
 #include "analyzers/java/object.h"
 #include "analyzers/model/reading.h"
 #include "parsers/process/process_sample.h"
@@ -55,7 +56,7 @@ struct History {
   bool is_in_short_call = false;        // It burns, and every dump shows it in one call that has little to compute.
   bool is_in_one_library_call = false;  // The same, in a library that is called from the same lines.
   std::optional<double> cpu_share;      // Of one core.
-  std::optional<Frame> loop_frame;      // When it burns: the innermost frame of the application that every dump shows.
+  FrameRef loop_frame;                  // When it burns: the innermost frame of the application that every dump shows.
 
   bool lasts() const { return motion == Motion::Stays || motion == Motion::Still; }
   bool has_lasted(double least_seconds) const { return lasts() && seconds >= least_seconds; }
@@ -72,7 +73,7 @@ struct Thread {
   Stack stack;  // The heap's, when the thread moved on between the captures.
   StackReading reading;
   Disposition disposition = Disposition::Unknown;
-  std::optional<Frame> place;        // The application's innermost frame, or else the innermost outside the JDK.
+  FrameRef place;                    // The application's innermost frame, or else the innermost outside the JDK.
   bool in_application = false;       // Whether `place` is the application's.
   std::uint32_t family = kNoFamily;  // In Scene::families.
 
@@ -85,6 +86,7 @@ struct Thread {
   JavaObject object;
   const HeapThread* roots = nullptr;  // Null when the heap shows no locals for it.
   JavaObject blocker;                 // Thread.parkBlocker.
+  ObjectId scheduler = 0;             // Of a virtual thread.
   SocketWait socket;
 
   std::optional<bool> is_daemon;

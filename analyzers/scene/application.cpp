@@ -80,11 +80,10 @@ void find_application(Scene& scene) {
   }
   sort_unique(scene.home);
 
-  PerStack<std::optional<Frame>> places;
+  PerStack<FrameRef> places;
   for (Thread& thread : scene.threads) {
     thread.place = places.get(thread.stack, [&](Stack stack) {
-      const auto found = std::ranges::find_if(stack, ApplicationFrames(scene, stack));
-      return found != stack.end() ? std::optional(*found) : std::nullopt;
+      return FrameRef(stack, std::ranges::find_if(stack, ApplicationFrames(scene, stack)));
     });
     thread.in_application = thread.place.has_value();
     if (!thread.place) thread.place = innermost_shown_frame(thread.stack);

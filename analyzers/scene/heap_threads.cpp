@@ -4,6 +4,9 @@
 #include <unordered_map>
 #include <utility>
 
+#include "parsers/large_array.h"
+#include "parsers/parallel.h"
+
 namespace dumpsleuth {
 namespace {
 
@@ -70,53 +73,87 @@ Thread read_thread(const JavaObject& object, const HeapThread* roots) {
           .is_daemon = daemon ? std::optional(*daemon != 0) : std::nullopt};
 }
 
-// Before JDK 22 a dump has no roots for virtual threads. They are found as objects, among the dead ones.
-void add_virtual_threads(const Scene& scene, std::vector<Thread>& threads) {
-  const std::vector<ObjectId> found = objects_with(*scene.sieve, {"carrierThread", "runContinuation"}).items;
-  if (found.empty()) return;
-  const VirtualStates states = read_virtual_states(*scene.heap, scene.heap->class_of(found.front()));
-  std::unordered_map<ObjectId, std::size_t> known;
-  for (std::size_t index = 0; index < threads.size(); ++index) known.emplace(threads[index].object.id(), index);
+class HeapThreadReader {
+ public:
+  explicit HeapThreadReader(const Scene& scene)
+      : scene_(scene),
+        rooted_(scene.heap->threads()),
+        virtual_(objects_with(*scene.sieve, {"carrierThread", "runContinuation"}).items),
+        states_(read_virtual_states(*scene.heap, virtual_.empty() ? nullptr : scene.heap->class_of(virtual_.front()))),
+        index_by_object_(rooted_.size()) {
+    for (std::size_t index = 0; index < rooted_.size(); ++index) index_by_object_.add(rooted_[index].object, index);
+  }
 
-  for (const ObjectId id : found) {
-    const ThreadState life = virtual_state({*scene.sieve, id}, states).state;
-    if (life == ThreadState::New || life == ThreadState::Terminated) continue;
-    // A summary may mention a dead one in passing, without its state.
-    if (!known.contains(id) && !JavaObject(*scene.sieve, id)["state"].integer()) continue;
-    const JavaObject object = scene.object(id);
-    const auto [entry, is_new] = known.emplace(id, threads.size());
-    if (is_new) threads.push_back(read_thread(object, nullptr));
-    Thread& thread = threads[entry->second];
-    const VirtualState state = virtual_state(object, states);
+  std::vector<Thread> read() {
+    // Before JDK 22 a dump has no roots for virtual threads. They are found as objects, among the dead ones.
+    std::vector<bool> is_virtual(rooted_.size());
+    std::vector<ObjectId> unrooted;
+    for (const ObjectId id : virtual_) {
+      if (const std::size_t* index = index_by_object_.find(id)) {
+        is_virtual[*index] = true;
+      } else if (is_alive(id) && JavaObject(*scene_.sieve, id)["state"].integer()) {
+        unrooted.push_back(id);  // Not one that a summary mentions in passing, without its state.
+      }
+    }
+    const std::size_t count = rooted_.size() + unrooted.size();
+    std::vector<Thread> threads;
+    reserve_large(threads, count + count / 8);  // A thread dump may add some.
+    threads.resize(count);
+    std::vector<ObjectId> carriers(count);
+    constexpr std::size_t kThreadsPerJob = 2'048;
+    parallel_ranges(count, scene_.is_recorded() ? count + 1 : kThreadsPerJob, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t index = begin; index < end; ++index) {
+        const HeapThread* roots = index < rooted_.size() ? &rooted_[index] : nullptr;
+        const ObjectId id = roots != nullptr ? roots->object : unrooted[index - rooted_.size()];
+        Thread& thread = threads[index] = read_thread(scene_.object(id), roots);
+        if (roots == nullptr || (is_virtual[index] && is_alive(id))) {
+          carriers[index] = read_virtual(thread);
+        } else {
+          thread.state = platform_state(thread.object);
+        }
+      }
+    });
+    for (std::size_t index = 0; index < count; ++index) {
+      if (const std::size_t* carrier = index_by_object_.find(carriers[index])) mount(threads[index], threads[*carrier]);
+    }
+    return threads;
+  }
+
+ private:
+  bool is_alive(ObjectId id) const {
+    const ThreadState state = virtual_state({*scene_.sieve, id}, states_).state;
+    return state != ThreadState::New && state != ThreadState::Terminated;
+  }
+
+  // Returns its carrier.
+  ObjectId read_virtual(Thread& thread) const {
+    const VirtualState state = virtual_state(thread.object, states_);
     thread.is_virtual = true;
     thread.state = state.state;
     thread.mounting = state.mounting;
+    thread.scheduler = thread.object["scheduler"].id();
+    return thread.object["carrierThread"].id();
+  }
 
-    const auto mounted_on = known.find(object["carrierThread"].id());
-    if (mounted_on == known.end()) continue;
-    Thread& carrier = threads[mounted_on->second];
+  static void mount(Thread& thread, Thread& carrier) {
     carrier.is_carrier = true;
     thread.mounting = Mounting::Mounted;
     if (thread.state == ThreadState::Unknown) thread.state = carrier.state;
-    if (thread.roots == nullptr) {
-      // There the mounted thread's frames are written as the carrier's.
-      thread.roots = std::exchange(carrier.roots, nullptr);
-      thread.stack = std::exchange(carrier.stack, {});
-    }
+    if (thread.roots != nullptr) return;
+    // Without roots of its own, its frames are written as the carrier's.
+    thread.roots = std::exchange(carrier.roots, nullptr);
+    thread.stack = std::exchange(carrier.stack, {});
   }
-}
+
+  const Scene& scene_;
+  std::span<const HeapThread> rooted_;
+  std::vector<ObjectId> virtual_;
+  VirtualStates states_;
+  IdMap<std::size_t> index_by_object_;  // Of the rooted ones.
+};
 
 }  // namespace
 
-std::vector<Thread> read_heap_threads(const Scene& scene) {
-  std::vector<Thread> threads;
-  threads.reserve(scene.heap->threads().size());
-  for (const HeapThread& roots : scene.heap->threads()) {
-    Thread& thread = threads.emplace_back(read_thread(scene.object(roots.object), &roots));
-    thread.state = platform_state(thread.object);
-  }
-  add_virtual_threads(scene, threads);
-  return threads;
-}
+std::vector<Thread> read_heap_threads(const Scene& scene) { return HeapThreadReader(scene).read(); }
 
 }  // namespace dumpsleuth

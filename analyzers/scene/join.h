@@ -15,6 +15,9 @@ struct Captures {
   const Catalogue* catalogue = &Catalogue::full();
 };
 
+// The latest of the dumps that show most. Beside a heap, the one nearest to it would do no better: a hang lasts.
+const ThreadDump* main_dump(std::span<const ThreadDump* const> series);
+
 // Matches the threads of the dumps and of the heap, and gives each its disposition.
 Scene join_captures(const Captures& captures);
 

@@ -18,7 +18,7 @@ std::size_t end_of_worst_stretch(std::span<const ThreadDump* const> series, cons
   std::pair<std::size_t, std::size_t> worst(0, series.size());
   for (std::size_t look = 0; series.size() > 1 && look < series.size(); ++look) {
     const ThreadDump& dump = *series[look];
-    ThreadFinder finder;
+    ThreadFinder finder(before.size());
     for (std::size_t index = 0; index < before.size(); ++index) {
       const DumpedThread& thread = *before[index].sighting.thread;
       finder.add({thread.id, thread.vm_address, thread.name}, index);

@@ -125,6 +125,8 @@ JvmIdentity identity_of(const ThreadDump& dump) {
 JvmIdentity identity_of(const Heap& heap) {
   JvmIdentity identity;
   for (const HeapThread& roots : heap.threads()) {
+    // The stack mostly shows a virtual thread, which spares a look at each of very many.
+    if (!roots.stack.empty() && roots.stack.back().class_name == "jdk.internal.vm.Continuation") continue;
     const JavaObject thread(heap, roots.object);
     if (thread.class_name() == "java.lang.VirtualThread") continue;
     identity.threads.push_back({hash_of_name(thread["name"].text(TextKind::ThreadName).value_or("")),

@@ -48,7 +48,7 @@ class SeriesComparison {
 
  private:
   void collect_sightings() {
-    ThreadFinder finder;
+    ThreadFinder finder(scene_.threads.size());
     for (std::size_t index = 0; index < scene_.threads.size(); ++index) {
       const DumpedThread* dumped = scene_.threads[index].dumped;
       if (dumped != nullptr) finder.add({dumped->id, dumped->vm_address, dumped->name}, index);
@@ -208,26 +208,28 @@ class SeriesComparison {
   }
 
   // The innermost method that the thread was in all along, unless it went from line to line as a long job does.
-  std::optional<Frame> common_frame(std::span<const Sighting> running) const {
-    std::vector<std::vector<Frame>> paths;
+  FrameRef common_frame(std::span<const Sighting> running) const {
+    std::vector<std::vector<FrameRef>> paths;
     for (const Sighting& sighting : running) {
       const Stack stack = sighting.thread->stack;
       const ApplicationFrames is_application(scene_, stack);
       const bool has_application = std::ranges::any_of(stack, is_application);
-      std::copy_if(stack.rbegin(), stack.rend(), std::back_inserter(paths.emplace_back()),
-                   [&](const Frame& frame) { return has_application ? is_application(frame) : !may_be_hidden(frame); });
+      std::vector<FrameRef>& path = paths.emplace_back();
+      for (auto frame = stack.rbegin(); frame != stack.rend(); ++frame) {
+        if (has_application ? is_application(*frame) : !may_be_hidden(*frame)) path.emplace_back(&*frame);
+      }
     }
-    std::optional<Frame> common;
+    FrameRef common;
     for (std::size_t depth = 0; depth < paths.back().size(); ++depth) {
-      const Frame& frame = paths.back()[depth];
+      const FrameRef frame = paths.back()[depth];
       bool goes_forward = true;
       bool is_on_top = true;
       for (std::size_t look = 0; look < paths.size(); ++look) {
-        if (depth >= paths[look].size() || !same_method(paths[look][depth], frame)) return common;
-        goes_forward = goes_forward && (look == 0 || paths[look][depth].line > paths[look - 1][depth].line);
+        if (depth >= paths[look].size() || !same_method(*paths[look][depth], *frame)) return common;
+        goes_forward = goes_forward && (look == 0 || paths[look][depth]->line > paths[look - 1][depth]->line);
         is_on_top = is_on_top && depth + 1 == paths[look].size();
       }
-      if (goes_forward && !is_on_top) return std::nullopt;
+      if (goes_forward && !is_on_top) return {};
       common = frame;
     }
     return common;

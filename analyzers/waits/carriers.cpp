@@ -154,7 +154,7 @@ void add_carriers(Investigation& investigation) {
   for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
     const Thread& thread = scene.threads[index];
     if (!thread.is_virtual || !thread.object || thread.mounting == Mounting::Unknown) continue;
-    Scheduler& scheduler = schedulers[thread.object["scheduler"].id()];
+    Scheduler& scheduler = schedulers[thread.scheduler];
     (thread.mounting == Mounting::Mounted ? scheduler.mounted : scheduler.unmounted).push_back(index);
   }
   for (const auto& [pool, scheduler] : schedulers)

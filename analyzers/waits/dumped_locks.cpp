@@ -20,6 +20,7 @@ Resource lock_resource(ResourceKind kind, std::string_view class_name, std::uint
 std::vector<ThreadIndex> DumpedLocks::holders_of(ThreadIndex waiter, const LockWait& wait) {
   const ThreadDump* dump = scene_.threads[waiter].dump;
   const std::vector<const DumpedThread*> entries = holders_.try_emplace(dump, *dump).first->second.candidates(wait);
+  if (entries.empty()) return {};
   for (ThreadIndex index = by_entry_.empty() ? 0 : scene_.threads.size(); index < scene_.threads.size(); ++index) {
     by_entry_.emplace(scene_.threads[index].dumped, index);
   }

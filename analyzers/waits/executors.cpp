@@ -37,6 +37,7 @@ void find_fork_join_pools(const Scene& scene, std::vector<Executor>& executors) 
   std::map<ObjectId, std::vector<ThreadIndex>> workers;
   for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
     const JavaObject& thread = scene.threads[index].object;
+    if (scene.threads[index].is_virtual) continue;
     // The scheduler of virtual threads is a resource of its own kind.
     if (thread.is_a("ForkJoinWorkerThread") && !thread.is_a("CarrierThread") && thread["pool"]) {
       workers[thread["pool"].id()].push_back(index);

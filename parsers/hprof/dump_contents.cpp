@@ -70,7 +70,7 @@ std::optional<Reference> DumpContents::link(ObjectId from, ObjectId to) const {
     }
   } else if (const std::optional<Record> record = heap_.find(from)) {
     heap_.for_each_reference(*record, [&](ObjectId target, std::size_t position) {
-      if (target == to) found = heap_.describe(*record, target, position);
+      if (target == to) heap_.describe(*record, target, position, found.emplace());
       return !found;
     });
   }

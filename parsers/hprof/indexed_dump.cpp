@@ -68,20 +68,25 @@ IndexedDump::IndexedDump(InputFile input, const Progress& progress)
   outline.frames = {};  // Virtual threads have millions, and all stacks have been read.
 }
 
-std::optional<Record> IndexedDump::find(ObjectId id) const {
+const Record* IndexedDump::peek(ObjectId id) const {
   // An object is mostly asked for several fields in a row.
   struct Recent {
     std::uint64_t dump = 0;
     ObjectId id = 0;
-    std::optional<Record> record;
+    bool is_found = false;
+    Record record;
   };
-  constexpr int kRecentBits = 4;
+  constexpr int kRecentBits = 6;
   thread_local std::array<Recent, 1 << kRecentBits> recents;
   Recent& recent = recents[scatter(id) >> (64 - kRecentBits)];
   if (recent.id != id || recent.dump != serial) {
-    recent = {serial, id, classes.with_id(id) != nullptr ? Record{.tag = Tag::Class, .id = id} : index.find(id)};
+    recent.dump = serial;
+    recent.id = id;
+    recent.is_found = classes.with_id(id) != nullptr;
+    if (recent.is_found) recent.record = {.tag = Tag::Class, .id = id};
+    recent.is_found = recent.is_found || index.find(id, recent.record);
   }
-  return recent.record;
+  return recent.is_found ? &recent.record : nullptr;
 }
 
 Value IndexedDump::field(const Record& instance, const Slot& slot) const {
@@ -111,13 +116,15 @@ std::vector<ObjectId> IndexedDump::instances_of(const std::vector<bool>& wanted,
   return found;
 }
 
-Reference IndexedDump::describe(const Record& object, ObjectId target, std::size_t position) const {
+// Field by field: a temporary would be written in small pieces and read in large ones, which stalls the processor.
+void IndexedDump::describe(const Record& object, ObjectId target, std::size_t position, Reference& out) const {
+  out.from = object.id;
+  out.to = target;
   if (object.tag == Tag::ObjectArray) {
-    return {.from = object.id, .to = target, .index = static_cast<std::uint32_t>(position)};
+    out.index = position;
+  } else {
+    out.field = std::ranges::find(classes.of(object)->slots, position, &Slot::offset)->name;
   }
-  const std::vector<Slot>& slots = classes.of(object)->slots;
-  const auto slot = std::find_if(slots.begin(), slots.end(), [&](const Slot& one) { return one.offset == position; });
-  return {.from = object.id, .to = target, .field = slot->name};
 }
 
 }  // namespace dumpsleuth::hprof

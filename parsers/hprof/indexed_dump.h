@@ -16,7 +16,12 @@ struct IndexedDump {
   IndexedDump(InputFile input, const Progress& progress);
 
   // The record of an instance or an array; for a Class object, one with only a tag and an id.
-  std::optional<Record> find(ObjectId id) const;
+  std::optional<Record> find(ObjectId id) const {
+    const Record* record = peek(id);
+    return record != nullptr ? std::optional(*record) : std::nullopt;
+  }
+  // The same without a copy, which would stall the processor. Valid until this thread's next look-up.
+  const Record* peek(ObjectId id) const;
   // Unknown when the record does not fit its class.
   Value field(const Record& instance, const Slot& slot) const;
   // The first `most` objects in the file whose class `wanted` marks, by its index. Ordered by id.
@@ -42,7 +47,7 @@ struct IndexedDump {
     return true;
   }
   // One of those references, with its field's name.
-  Reference describe(const Record& object, ObjectId target, std::size_t position) const;
+  void describe(const Record& object, ObjectId target, std::size_t position, Reference& out) const;
 
   std::uint64_t serial;  // No other dump of this process has it, as one may have its address.
   InputFile file;

@@ -35,19 +35,21 @@ void ObjectIndex::clear() {
   room_ = {};
 }
 
-std::optional<Record> ObjectIndex::find(ObjectId id) const {
-  std::optional<Record> found;
-  if (id == 0) return found;
+bool ObjectIndex::find(ObjectId id, Record& found) const {
+  if (id == 0) return false;
+  bool is_found = false;
   const std::size_t size = dump_.bytes.size();
-  for (const Run* run = chains_[chain_of(page_of(id))]; run != nullptr && !found; run = run->next) {
+  for (const Run* run = chains_[chain_of(page_of(id))]; run != nullptr && !is_found; run = run->next) {
     if ((run->sixteenths & sixteenth_of(id)) == 0) continue;
     std::size_t left = run->records;
-    walk(dump_, {run->offset, size, size}, [&](const Record& record) {
-      if (record.id == id) found = record;
-      return record.id != id && page_of(record.id) == page_of(id) && --left > 0;
+    walk<Stretch::Short>(dump_, {run->offset, size, size}, [&](const Record& record) {
+      if (record.id != id) return page_of(record.id) == page_of(id) && --left > 0;
+      found = record;
+      is_found = true;
+      return false;
     });
   }
-  return found;
+  return is_found;
 }
 
 }  // namespace dumpsleuth::hprof

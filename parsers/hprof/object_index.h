@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <mutex>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -67,7 +66,8 @@ class ObjectIndex {
   void add(std::span<const Run> runs);
   void clear();
 
-  std::optional<Record> find(ObjectId id) const;
+  // False, with `found` as it was, when there is no such object.
+  bool find(ObjectId id, Record& found) const;
 
  private:
   static constexpr int kPageBits = 10;

@@ -32,13 +32,13 @@ class HprofHeap : public Heap {
   std::span<const HeapThread> threads() const override { return heap_.roots.threads(); }
 
   const HeapClass* class_of(ObjectId object) const override {
-    const std::optional<Record> record = heap_.find(object);
-    return record ? heap_.classes.of(*record) : nullptr;
+    const Record* record = heap_.peek(object);
+    return record != nullptr ? heap_.classes.of(*record) : nullptr;
   }
 
   Value field(ObjectId object, std::string_view name) const override {
-    const std::optional<Record> record = heap_.find(object);
-    return record ? field_of(*record, name) : Value{};
+    const Record* record = heap_.peek(object);
+    return record != nullptr ? field_of(*record, name) : Value{};
   }
 
   Value static_field(const HeapClass& owner, std::string_view name) const override {
@@ -54,11 +54,11 @@ class HprofHeap : public Heap {
   }
 
   bool references(ObjectId object, std::size_t most, std::vector<Reference>& out) const override {
-    const std::optional<Record> record = heap_.find(object);
-    if (!record) return false;
+    const Record* record = heap_.peek(object);
+    if (record == nullptr) return false;
     return heap_.for_each_reference(*record, [&](ObjectId target, std::size_t position) {
       if (most-- == 0) return false;
-      out.push_back(heap_.describe(*record, target, position));
+      heap_.describe(*record, target, position, out.emplace_back());
       return true;
     });
   }

@@ -115,16 +115,15 @@ class OutlineReader {
 
 }  // namespace
 
-void SerialMap::add(std::uint64_t id, std::size_t offset) {
-  constexpr std::size_t kSlack = 1 << 16;
-  if (id > 2 * ++count_ + kSlack) return sparse_.add(id, offset);
-  if (id >= dense_.size()) dense_.resize(id + 1024);
-  dense_[id] = offset;
+void SerialMap::add(std::uint64_t id, std::size_t number) {
+  if (id > 2 * (++count_ + kBlock)) return sparse_.add(id, number);
+  while (id / kBlock >= dense_.size()) dense_.emplace_back(kBlock);
+  dense_[id / kBlock][id % kBlock] = number;
 }
 
 std::size_t SerialMap::find(std::uint64_t id) const {
-  const std::size_t offset = id < dense_.size() ? dense_[id] : 0;
-  return offset != 0 ? offset : sparse_.value_or(id, 0);
+  const std::size_t number = id / kBlock < dense_.size() ? dense_[id / kBlock][id % kBlock] : 0;
+  return number != 0 ? number : sparse_.value_or(id, 0);
 }
 
 Cursor Outline::symbol(ObjectId id) const { return body_at(dump, symbols.value_or(id, 0)).skip(dump.id_size); }

@@ -9,6 +9,7 @@
 #include "parsers/hprof/records.h"
 #include "parsers/id_map.h"
 #include "parsers/input/input_file.h"
+#include "parsers/large_array.h"
 
 namespace dumpsleuth::hprof {
 
@@ -20,16 +21,18 @@ struct LoadedClass {
   ObjectId name = 0;
 };
 
-// File offsets by id. HotSpot numbers the millions of frames of virtual threads from 1, where a hash table would miss
-// the cache for each; other writers use any ids.
+// Numbers other than 0, by id. HotSpot numbers the millions of frames of virtual threads from 1, where a hash table
+// would miss the cache for each; other writers use any ids.
 class SerialMap {
  public:
-  void add(std::uint64_t id, std::size_t offset);
+  void add(std::uint64_t id, std::size_t number);
   // 0 when there is none.
   std::size_t find(std::uint64_t id) const;
 
  private:
-  std::deque<std::size_t> dense_;
+  static constexpr std::size_t kBlock = 1 << 15;
+
+  std::vector<LargeArray<std::size_t>> dense_;  // Unlike malloc's, this memory goes back to the system.
   IdMap<std::size_t> sparse_;
   std::size_t count_ = 0;
 };

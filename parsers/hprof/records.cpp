@@ -81,33 +81,15 @@ Notation notation_of(Type type) {
 
 ClassRecord read_class(Cursor& in) { return read_class(in, true); }
 
-std::size_t body_length(Tag tag, Cursor rest) {
-  const std::size_t available = rest.left();
-  switch (tag) {
-    case Tag::UnknownRoot:
-    case Tag::StickyClass:
-    case Tag::MonitorUsed:
-      return 0;
-    case Tag::JniGlobal:
-      return rest.id_size();
-    case Tag::NativeStack:
-    case Tag::ThreadBlock:
-      return 4;
-    case Tag::JniLocal:
-    case Tag::JavaFrame:
-    case Tag::ThreadObject:
-      return 8;
-    case Tag::Class:
-      read_class(rest, false);
-      return rest.ok() ? available - rest.left() : available + 1;
-    default:
-      return available + 1;
-  }
+std::size_t class_length(std::string_view rest, std::size_t id_size) {
+  Cursor in(rest, id_size);
+  read_class(in, false);
+  return in.ok() ? rest.size() - in.left() : rest.size() + 1;
 }
 
 Record record_at(const Dump& dump, std::size_t offset) {
   Record found;
-  walk(dump, {offset, offset + 1, dump.bytes.size()}, [&](const Record& record) {
+  walk<Stretch::Short>(dump, {offset, offset + 1, dump.bytes.size()}, [&](const Record& record) {
     found = record;
     return false;
   });

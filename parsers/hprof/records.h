@@ -75,8 +75,29 @@ struct ClassRecord {
 // Reads what follows a class's id.
 ClassRecord read_class(Cursor& in);
 
-// The length of what follows the id of a class or a root; more than `rest` has when it is neither.
-std::size_t body_length(Tag tag, Cursor rest);
+// The length of what follows a class's id; more than `rest` has when it is damaged.
+std::size_t class_length(std::string_view rest, std::size_t id_size);
+
+// The length of what follows a root's id; more than any file has when it is no root.
+constexpr std::uint64_t root_length(Tag tag, std::size_t id_size) {
+  switch (tag) {
+    case Tag::UnknownRoot:
+    case Tag::StickyClass:
+    case Tag::MonitorUsed:
+      return 0;
+    case Tag::JniGlobal:
+      return id_size;
+    case Tag::NativeStack:
+    case Tag::ThreadBlock:
+      return 4;
+    case Tag::JniLocal:
+    case Tag::JavaFrame:
+    case Tag::ThreadObject:
+      return 8;
+    default:
+      return UINT64_MAX;
+  }
+}
 
 // The records that begin in [begin, stop), none of which may reach past `end`.
 struct Extent {
@@ -85,11 +106,14 @@ struct Extent {
   std::size_t end = 0;
 };
 
+// How many records a walk is likely to take.
+enum class Stretch : std::uint8_t { Long, Short };
+
 namespace detail {
 
 // Flattened so that each branch gets its own copy of `visit`, with the tag and the size of ids known. Asking for a
 // whole header first lets the compiler drop the checks of its parts.
-template <std::size_t kIdSize, typename Visit>
+template <std::size_t kIdSize, Stretch kStretch, typename Visit>
 [[gnu::flatten]] std::size_t walk(std::string_view file, Extent extent, Visit& visit) {
   constexpr std::size_t kReadAhead = 3072;  // The processor's own stops at each page.
   constexpr std::size_t kObjectHeader = 2 * kIdSize + 8;
@@ -97,8 +121,10 @@ template <std::size_t kIdSize, typename Visit>
   const char* const end = file.data() + extent.end;
   const char* at = file.data() + extent.begin;
   while (at < stop) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end, which a prefetch does not mind.
-    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(at) + kReadAhead));
+    if constexpr (kStretch == Stretch::Long) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end, which a prefetch does not mind.
+      __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(at) + kReadAhead));
+    }
     Cursor in({at + 1, end}, kIdSize);
     Record record{
         .tag = static_cast<Tag>(*at), .id_size = kIdSize, .offset = static_cast<std::size_t>(at - file.data())};
@@ -127,7 +153,9 @@ template <std::size_t kIdSize, typename Visit>
       if (!deliver(std::uint64_t{record.length} * kIdSize)) break;
     } else {
       record.id = in.id();
-      if (!deliver(body_length(record.tag, in))) break;
+      if (!deliver(record.tag == Tag::Class ? class_length({in.position(), in.left()}, kIdSize)
+                                            : root_length(record.tag, kIdSize)))
+        break;
     }
     at = in.position();
   }
@@ -138,9 +166,10 @@ template <std::size_t kIdSize, typename Visit>
 
 // Calls `bool visit(const Record&)` for each record. Returns the offset of the first record that lies beyond the
 // extent, is damaged, or was answered with false.
-template <typename Visit>
+template <Stretch kStretch = Stretch::Long, typename Visit>
 std::size_t walk(const Dump& dump, Extent extent, Visit visit) {
-  return dump.id_size == 8 ? detail::walk<8>(dump.bytes, extent, visit) : detail::walk<4>(dump.bytes, extent, visit);
+  return dump.id_size == 8 ? detail::walk<8, kStretch>(dump.bytes, extent, visit)
+                           : detail::walk<4, kStretch>(dump.bytes, extent, visit);
 }
 
 // The record at an offset where a walk has found one.

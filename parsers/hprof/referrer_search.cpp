@@ -65,7 +65,7 @@ Listing<Reference> ReferrerSearch::search(std::size_t chunk, const Targets& targ
       regions[region] = true;
       if (!targets.regions[region] || !targets.contains(target)) [[likely]]
         return true;
-      found.items.push_back(heap_.describe(record_at(heap_.dump, record.offset), target, position));
+      heap_.describe(record_at(heap_.dump, record.offset), target, position, found.items.emplace_back());
       return found.items.size() <= most;
     });
     if (!was_read && record.class_id != 0) found.complete = false;

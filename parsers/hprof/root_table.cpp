@@ -53,57 +53,65 @@ void RootTable::for_each_root(Visit visit) const {
 
 RootTable::RootTable(std::span<const Chunk> chunks, const Outline& outline, const ClassTable& classes, Names& names)
     : dump_(outline.dump), chunks_(chunks) {
-  StackReading reading;
+  SerialMap thread_by_trace;
+  std::string records;
   for_each_root([&](const Record& root) {
     if (root.tag != Tag::ThreadObject) return;
     Cursor in = root.read_body();
-    thread_by_key_.add(read_thread_key(in), threads_.size());
-    threads_.push_back({.object = root.id, .stack = read_stack(in.u4(), outline, classes, names, reading)});
+    const std::uint64_t key = read_thread_key(in);
+    const std::uint32_t trace = in.u4();
+    const std::size_t other = thread_by_trace.find(trace);
+    const Stack stack = other != 0 ? threads_[other - 1].stack : read_stack(trace, outline, classes, names, records);
+    threads_.push_back({.object = root.id, .stack = stack});
+    thread_by_trace.add(trace, threads_.size());
+    if (thread_by_key_.find(key) == 0) thread_by_key_.add(key, threads_.size());
   });
   // A thread's locals mostly follow each other, so its list is allocated once.
   std::vector<Local> run;
-  std::size_t thread = 0;
+  HeapThread* thread = nullptr;
   const auto end_run = [&] {
-    if (!run.empty()) threads_[thread].locals.insert(threads_[thread].locals.end(), run.begin(), run.end());
+    if (!run.empty()) thread->locals.insert(thread->locals.end(), run.begin(), run.end());
     run.clear();
   };
   for_each_root([&](const Record& root) {
-    const auto local = as_local(root);
-    if (!local) return;
-    if (local->first != thread) end_run();
-    thread = local->first;
-    run.push_back(local->second);
+    const std::size_t number = thread_of(root);
+    if (number == 0) return;
+    if (thread != &threads_[number - 1]) end_run();
+    thread = &threads_[number - 1];
+    Local& local = run.emplace_back();
+    local.object = root.id;
+    local.frame = frame_of(root, *thread);
   });
   end_run();
 }
 
-std::optional<std::pair<std::size_t, Local>> RootTable::as_local(const Record& root) const {
-  if (root.tag != Tag::JavaFrame && root.tag != Tag::JniLocal) return std::nullopt;
+std::size_t RootTable::thread_of(const Record& root) const {
+  if (root.tag != Tag::JavaFrame && root.tag != Tag::JniLocal) return 0;
   Cursor in = root.read_body();
-  const std::size_t* thread = thread_by_key_.find(read_thread_key(in));
-  if (thread == nullptr) return std::nullopt;
-  const std::uint32_t depth = in.u4();
-  return {{*thread, {root.id, depth < threads_[*thread].stack.size() ? static_cast<int>(depth) : -1}}};
+  return thread_by_key_.find(read_thread_key(in));
+}
+
+int RootTable::frame_of(const Record& local, const HeapThread& thread) {
+  const std::uint32_t depth = local.read_body().skip(4).u4();
+  return depth < thread.stack.size() ? static_cast<int>(depth) : -1;
 }
 
 std::vector<GcRoot> RootTable::roots() const {
   std::vector<GcRoot> found;
   for_each_root([&](const Record& record) {
     GcRoot& root = found.emplace_back(GcRoot{.object = record.id, .kind = root_kind(record.tag)});
-    const auto local = as_local(record);
-    if (!local) return;
-    const HeapThread& thread = threads_[local->first];
+    const std::size_t number = thread_of(record);
+    if (number == 0) return;
+    const HeapThread& thread = threads_[number - 1];
     root.thread = thread.object;
-    if (local->second.frame >= 0) root.frame = &thread.stack[local->second.frame];
+    if (const int frame = frame_of(record, thread); frame >= 0) root.frame = &thread.stack[frame];
   });
   return found;
 }
 
 Stack RootTable::read_stack(std::uint32_t serial, const Outline& outline, const ClassTable& classes, Names& names,
-                            StackReading& reading) {
-  if (const Stack* known = reading.by_serial.find(serial)) return *known;
+                            std::string& records) {
   const std::size_t frame_bytes = 3 * outline.dump.id_size + 8;
-  std::string& records = reading.records;
   records.clear();
   Cursor trace = outline.trace(serial);
   for (std::uint32_t depth = trace.skip(4).u4(); depth > 0; --depth) {
@@ -120,7 +128,6 @@ Stack RootTable::read_stack(std::uint32_t serial, const Outline& outline, const 
       entry->second.push_back(read_frame(in, classes, names));
     }
   }
-  reading.by_serial.add(serial, entry->second);
   return entry->second;
 }
 

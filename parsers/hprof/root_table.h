@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "parsers/hprof/scan.h"
+#include "parsers/long_text_hash.h"
 
 namespace dumpsleuth::hprof {
 
@@ -19,24 +20,22 @@ class RootTable {
   std::span<const HeapThread> threads() const { return threads_; }
 
  private:
-  struct StackReading {
-    IdMap<Stack> by_serial;
-    std::string records;
-  };
-
+  // `records` is room to work in.
   Stack read_stack(std::uint32_t serial, const Outline& outline, const ClassTable& classes, Names& names,
-                   StackReading& reading);
+                   std::string& records);
   template <typename Visit>
   void for_each_root(Visit visit) const;
-  // The index of the thread whose local the root is, and the local. Nothing for other roots.
-  std::optional<std::pair<std::size_t, Local>> as_local(const Record& root) const;
+  // The number of the thread whose local the root is, or else 0.
+  std::size_t thread_of(const Record& root) const;
+  // -1 when unknown.
+  static int frame_of(const Record& local, const HeapThread& thread);
 
   Dump dump_;
   std::span<const Chunk> chunks_;
-  IdMap<std::size_t> thread_by_key_;
+  SerialMap thread_by_key_;  // Numbered from 1.
   std::vector<HeapThread> threads_;
   // HotSpot numbers each thread's frames anew, so equal stacks are told by the content of their frames' records.
-  std::unordered_map<std::string, std::vector<Frame>> stacks_;
+  std::unordered_map<std::string, std::vector<Frame>, LongTextHash> stacks_;
 };
 
 }  // namespace dumpsleuth::hprof

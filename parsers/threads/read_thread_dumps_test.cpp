@@ -252,6 +252,32 @@ TEST_CASE("text that is no dump gives none") {
   CHECK(dumps_in(text).empty());
 }
 
+TEST_CASE("threads that repeat one another in jcmd's JSON read as they do without line ends") {
+  std::string entries;
+  for (int id = 1; id <= 60; ++id) {
+    const std::string name = id % 7 == 0    ? R"(caf\u00e9 \"7\")"
+                             : id % 11 == 0 ? "[STUCK] web"
+                                            : fmt::format("web-{}", id);
+    entries += fmt::format(
+        "{}\n  {{\n  \"tid\": \"{}\",\n  \"virtual\": {},\n  \"name\": \"{}\",\n  \"state\": \"WAITING\",\n"
+        "  \"parkBlocker\": {{\n   \"object\": \"a.Lock@{}\"\n  }},\n  \"stack\": [\n   \"a.B.c(B.java:{})\"\n  ]{}\n  "
+        "}}",
+        id == 1 ? "" : ",", id, id % 5 != 0, name, 1 + id % 2, 1 + id % 3,
+        id % 13 == 0 ? R"(, "monitorsOwned": [{"depth": 0, "locks": ["a.M@9"]}])" : "");
+  }
+  const std::string text = R"({"threadDump": {"threadContainers": [{"threads": [)" + entries + "\n]}]}}";
+  const auto in_full = [](const ThreadDump& dump) {
+    std::string all = describe(dump);
+    for (const DumpedThread& thread : dump.threads) {
+      all += fmt::format("{} {} {} {} {}\n", *thread.id, thread.is_virtual, thread.reported_stuck, thread.stack[0].line,
+                         thread.wait->lock.id);
+    }
+    return all;
+  };
+  CHECK(dump_in(text).threads.size() == 60);
+  CHECK(in_full(dump_in(text)) == in_full(dump_in(replaced(text, "\n", ""))));
+}
+
 TEST_CASE("a dump cut anywhere is never taken for whole, and invents no lock") {
   const std::string file = GENERATE("jstack-l-jdk25.txt", "jstack-jdk8.txt", "jcmd-jdk25.json", "jcmd-jdk25.txt",
                                     "threadinfo-jdk8.txt", "jhsdb-jdk17.txt");

@@ -209,8 +209,8 @@ class HtmlReport {
                         element("span", name_pattern(report_, group)), element("code", location_text(first), "faint"));
     for (const Frame& frame : first.stack) {
       const std::string text = markup_escaped(to_string(frame));
-      out_ +=
-          frame == first.application_frame ? fmt::format("at <mark>{}</mark>\n", text) : fmt::format("at {}\n", text);
+      out_ += FrameRef(&frame) == first.application_frame ? fmt::format("at <mark>{}</mark>\n", text)
+                                                          : fmt::format("at {}\n", text);
     }
     out_ += first.stack.empty() ? "No Java frames" : "";
     out_ += R"(</pre><pre class="names">)";

@@ -4,6 +4,7 @@
 #include "parsers/heap_json/memory_json.h"
 #include "src/output/json.h"
 #include "src/reports/document.h"
+#include "src/reports/json_thread_lists.h"
 #include "src/reports/phrases.h"
 
 namespace dumpsleuth {
@@ -15,10 +16,10 @@ Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json
 
 class JsonReport {
  public:
-  explicit JsonReport(const Document& document) : document_(document), report_(document.report) {}
+  explicit JsonReport(const Document& document)
+      : document_(document), report_(document.report), lists_(report_.threads) {}
 
-  Json write() const {
-    // An ordered object copies its members when it grows, so the long lists go in after the last key is there.
+  std::string write() const {
     Json root{{"schema", kReportSchema},
               {"verdict", to_string(report_.verdict)},
               {"certainty", to_string(report_.certainty)},
@@ -30,22 +31,16 @@ class JsonReport {
               {"memory", memory()},
               {"pools", Json::array()},
               {"resources", Json::array()},
-              {"deadlocked", Json::array()},
-              {"blocked", Json::array()},
-              {"dispositions", nullptr},
-              {"findings", nullptr},
+              {"deadlocked", threads_in(Role::Deadlocked)},
+              {"blocked", threads_in(Role::Blocked)},
+              {"dispositions", dispositions()},
+              {"findings", each(report_.findings, &JsonReport::finding)},
               {"incomplete", text_or_null(std::string(document_.blind_spot))},
               {"notes", report_.notes}};
     for (const ReportResource& item : report_.resources) {
       root[item.kind == ResourceKind::Pool ? "pools" : "resources"].push_back(resource(item));
     }
-    for (ThreadIndex index = 0; index < report_.threads.size(); ++index) {
-      const Role role = report_.threads[index].role;
-      if (role == Role::Deadlocked || role == Role::Blocked) root[to_string(role)].push_back(thread(index));
-    }
-    root["dispositions"] = dispositions();
-    root["findings"] = each(report_.findings, &JsonReport::finding);
-    return root;
+    return lists_.text_of(root);
   }
 
  private:
@@ -57,13 +52,12 @@ class JsonReport {
     return list;
   }
 
-  // There may be 100,000 of these, and an initialiser list makes an array of each pair first.
-  Json thread(ThreadIndex index) const {
-    Json::object_t members;
-    members.reserve(3);
-    members.emplace_back("name", report_.threads[index].name);
-    members.emplace_back("id", or_null(report_.threads[index].id));
-    return members;
+  Json threads_in(Role role) const {
+    std::vector<ThreadIndex> threads;
+    for (ThreadIndex index = 0; index < report_.threads.size(); ++index) {
+      if (report_.threads[index].role == role) threads.push_back(index);
+    }
+    return lists_.placeholder(std::move(threads));
   }
 
   Json dispositions() const {
@@ -73,14 +67,15 @@ class JsonReport {
     }
     Json list = Json::array();
     for (const auto& [key, members] : groups) {
-      list.push_back({{"disposition", to_string(key.first)}, {"reason", to_string(key.second)}, {"threads", nullptr}});
-      list.back()["threads"] = each(members, &JsonReport::thread);
+      list.push_back({{"disposition", to_string(key.first)},
+                      {"reason", to_string(key.second)},
+                      {"threads", lists_.placeholder(members)}});
     }
     return list;
   }
 
   Json holder(const Holding& holding) const {
-    Json entry = thread(holding.thread);
+    Json entry = lists_.entry(holding.thread);
     entry["count"] = holding.count;
     return entry;
   }
@@ -131,7 +126,7 @@ class JsonReport {
             {"in_use", or_null(item.in_use)},
             {"leaked", or_null(item.leaked)},
             {"max_wait_ms", or_null(item.max_wait_ms)},
-            {"waiters", each(item.waiters, &JsonReport::thread)},
+            {"waiters", lists_.placeholder(item.waiters)},
             {"holders", item.holders ? each(*item.holders, &JsonReport::holder) : Json()}};
   }
 
@@ -143,7 +138,7 @@ class JsonReport {
             {"file", text_or_null(citation.file)},
             {"line", citation.line == 0 ? Json() : Json(citation.line)},
             {"object", text_or_null(address_text(citation.object))},
-            {"thread", citation.thread ? thread(*citation.thread) : Json()},
+            {"thread", citation.thread ? lists_.entry(*citation.thread) : Json()},
             {"check", text_or_null(check_command(document_, citation))}};
   }
 
@@ -162,8 +157,8 @@ class JsonReport {
             {"cause", item.cause},
             {"permanence", text_or_null(item.permanence)},
             {"resources", each(item.resources, &JsonReport::label)},
-            {"culprits", each(item.culprits, &JsonReport::thread)},
-            {"victims", each(item.victims, &JsonReport::thread)},
+            {"culprits", lists_.placeholder(item.culprits)},
+            {"victims", lists_.placeholder(item.victims)},
             {"evidence", each(item.evidence, &JsonReport::step)},
             {"advice", each(item.advice, &JsonReport::advice)},
             {"missing", each(item.missing, &JsonReport::missing)}};
@@ -171,10 +166,11 @@ class JsonReport {
 
   const Document& document_;
   const Report& report_;
+  mutable JsonThreadLists lists_;
 };
 
 }  // namespace
 
-std::string json_report(const Document& document) { return json_text(JsonReport(document).write()); }
+std::string json_report(const Document& document) { return JsonReport(document).write(); }
 
 }  // namespace dumpsleuth

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "src/output/escape.h"
+#include "src/output/json.h"
 #include "src/output/markdown.h"
 #include "src/reports/diagram.h"
 #include "src/reports/phrases.h"
@@ -23,7 +24,7 @@ ThreadIndex add_waiter(Report& report, Role role, ResourceIndex pool) {
                             .id = index + 10,
                             .role = role,
                             .stack = kBorrowing,
-                            .application_frame = kBorrowing[1],
+                            .application_frame = FrameRef(&kBorrowing[1]),
                             .waits_for = pool,
                             .citation = {"dumps/jstack.txt", 5 * index + 1}});
   report.resources[pool].waiters.push_back(index);
@@ -130,6 +131,17 @@ TEST_CASE("the JSON report has null for what the evidence does not show") {
   CHECK(json["dumps"][0]["jvm_reported_deadlocked"].is_null());
   CHECK(json["deadlocked"].size() == 2);
   CHECK(json["blocked"].size() == 3);
+}
+
+TEST_CASE("the JSON report's lists of threads are printed as the rest is, whatever the names") {
+  Report report = ring_of_pools(2);
+  put_everywhere(report, GENERATE("web", "", "a \"#threads\": 0 }", "{\n \"#threads\": 1\n}", "caf\u00e9\x1b\x7f\\"));
+  report.threads[1].id.reset();
+  const std::string text = json_report({report});
+  const Json json = Json::parse(text);
+  CHECK(json["blocked"][0]["name"] == report.summary);
+  CHECK(json["deadlocked"][1]["id"].is_null());
+  CHECK(json_text(json) == text);
 }
 
 TEST_CASE("the graph draws many like pools as one box, and a few apart") {

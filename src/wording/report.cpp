@@ -8,6 +8,7 @@
 #include "analyzers/graph/prospects.h"
 #include "analyzers/model/words_of.h"
 #include "analyzers/scene/change.h"
+#include "parsers/large_array.h"
 #include "src/wording/kinds.h"
 #include "src/wording/memory_owner.h"
 #include "src/wording/overview.h"
@@ -95,7 +96,7 @@ Role role_of(const Thread& thread, Fate fate) {
 
 void add_threads(const Scene& scene, const WaitGraph& graph, Report& report) {
   const std::vector<Fate> fates = find_fates(graph);
-  report.threads.reserve(scene.threads.size());
+  reserve_large(report.threads, scene.threads.size());
   for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
     const Thread& thread = scene.threads[index];
     report.threads.push_back({.name = thread.name,
@@ -106,7 +107,7 @@ void add_threads(const Scene& scene, const WaitGraph& graph, Report& report) {
                               .reason = thread.reading.reason,
                               .is_virtual = thread.is_virtual,
                               .stack = thread.stack,
-                              .application_frame = thread.in_application ? thread.place : std::nullopt,
+                              .application_frame = thread.in_application ? thread.place : FrameRef(),
                               .citation = cite(scene, index)});
   }
 }

@@ -38,7 +38,7 @@ struct ReportThread {
   Reason reason = Reason::NoJavaCode;
   bool is_virtual = false;
   Stack stack;
-  std::optional<Frame> application_frame;  // The innermost frame outside the JDK and known libraries.
+  FrameRef application_frame;  // The innermost frame outside the JDK and known libraries.
   std::optional<ResourceIndex> waits_for;
   Citation citation;
 };

@@ -21,6 +21,19 @@ std::string_view take_name_part(std::string_view& text) {
   return part;
 }
 
+// Whether the name has nothing to add to the pattern.
+bool fits(std::string_view pattern, std::string_view name) {
+  for (const char wanted : pattern) {
+    if (name.empty() || (wanted == '*' ? !is_numeric(name.front()) : wanted != name.front())) return false;
+    if (wanted == '*') {
+      take_name_part(name);
+    } else {
+      name.remove_prefix(1);
+    }
+  }
+  return name.empty();
+}
+
 // Both differ only in their numbers; those that differ become "*".
 std::string common_pattern(std::string_view pattern, std::string_view name) {
   std::string common;
@@ -78,10 +91,15 @@ std::string names_in_short(std::span<const std::string_view> names) {
   };
   std::vector<Namesakes> families;
   std::unordered_map<std::string, std::size_t> by_shape;
+  std::size_t latest = 0;
   for (const std::string_view name : names) {
-    const auto [entry, is_new] = by_shape.emplace(without_numbers(name), families.size());
+    if (!families.empty() && fits(families[latest].pattern, name)) {
+      ++families[latest].size;
+      continue;
+    }
+    const auto [entry, is_new] = by_shape.try_emplace(without_numbers(name), families.size());
     if (is_new) families.push_back({std::string(name)});
-    Namesakes& family = families[entry->second];
+    Namesakes& family = families[latest = entry->second];
     family.pattern = common_pattern(family.pattern, name);
     ++family.size;
   }

@@ -6,6 +6,7 @@
 
 #include "analyzers/java/frames.h"
 #include "analyzers/java/object.h"
+#include "analyzers/java/per_stack.h"
 #include "analyzers/memory/gauges.h"
 #include "analyzers/privacy/secrets.h"
 
@@ -41,9 +42,10 @@ void add_failures_of(const ThreadDump& dump, std::vector<FailedAllocation>& fail
   const bool states_error = dump.memory && !dump.memory->error.empty();
   const MemoryKind stated =
       states_error ? kind_of_error(dump.memory->message).value_or(MemoryKind::Unknown) : MemoryKind::Unknown;
+  PerStack<std::optional<FailedAllocation>> known;
   bool is_placed = !states_error;
   for (const DumpedThread& thread : dump.threads) {
-    std::optional<FailedAllocation> failure = failure_in(thread.stack);
+    std::optional<FailedAllocation> failure = known.get(thread.stack, failure_in);
     if (!is_placed && thread.name == dump.memory->current_thread) {
       failure = {.kind = stated};
       is_placed = true;
@@ -78,8 +80,9 @@ std::optional<ThreadCrowd> find_thread_crowd(const Heap& heap) {
 
 std::vector<FailedAllocation> find_failed_allocations(std::span<const ThreadDump* const> dumps, const Heap* heap) {
   std::vector<FailedAllocation> failures;
+  PerStack<std::optional<FailedAllocation>> known;
   for (const HeapThread& thread : heap != nullptr ? heap->threads() : std::span<const HeapThread>()) {
-    std::optional<FailedAllocation> failure = failure_in(thread.stack);
+    std::optional<FailedAllocation> failure = known.get(thread.stack, failure_in);
     if (!failure) continue;
     failure->thread = memory_thread(*heap, thread);
     failures.push_back(std::move(*failure));

@@ -12,6 +12,7 @@ constexpr auto kClosedClasses = std::to_array<std::string_view>({
     "java.lang.Class",
     "java.lang.ClassLoader",
     "java.lang.String",
+    "AbstractQueuedSynchronizer$Node",
     "ThreadPoolExecutor",
     "ForkJoinPool",
     "ThreadPerTaskExecutor",
@@ -21,30 +22,28 @@ constexpr auto kClosedClasses = std::to_array<std::string_view>({
 }  // namespace
 
 Barriers::Barriers(const Scene& scene, std::span<const Pool> pools)
-    : heap_(*scene.sieve), statics_(heap_.static_references()) {
-  std::stable_sort(statics_.begin(), statics_.end(),
-                   [](const Reference& a, const Reference& b) { return a.to < b.to; });
+    : heap_(*scene.sieve),
+      statics_(heap_.static_references()),
+      static_by_target_(statics_.size()),
+      closures_(heap_.classes().size()) {
+  for (const Reference& reference : statics_) static_by_target_.add(reference.to, &reference);
   for (const Pool& pool : pools) {
-    pool_parts_.insert(pool.internals.begin(), pool.internals.end());
-    for (const Loan& loan : pool.loans) pool_parts_.insert(loan.records.begin(), loan.records.end());
+    for (const ObjectId part : pool.internals) pool_parts_.add(part, true);
+    for (const Loan& loan : pool.loans) {
+      for (const ObjectId record : loan.records) pool_parts_.add(record, true);
+    }
   }
-}
-
-const Reference* Barriers::static_reference_to(ObjectId id) const {
-  const auto found = std::lower_bound(statics_.begin(), statics_.end(), id,
-                                      [](const Reference& reference, ObjectId to) { return reference.to < to; });
-  return found != statics_.end() && found->to == id ? &*found : nullptr;
 }
 
 bool Barriers::has_closed_class(ObjectId id) const {
   const HeapClass* type = heap_.class_of(id);
   if (type == nullptr) return false;
-  const auto [entry, is_new] = closed_classes_.try_emplace(type, false);
-  if (is_new) {
-    entry->second = std::any_of(kClosedClasses.begin(), kClosedClasses.end(),
-                                [&](std::string_view name) { return ancestor_named(type, name) != nullptr; });
+  std::atomic<Closure>& closure = closures_[type->index];
+  if (closure == Closure::Unknown) {
+    const auto is_ancestor = [&](std::string_view name) { return ancestor_named(type, name) != nullptr; };
+    closure = std::ranges::any_of(kClosedClasses, is_ancestor) ? Closure::Closed : Closure::Open;
   }
-  return entry->second;
+  return closure == Closure::Closed;
 }
 
 }  // namespace dumpsleuth

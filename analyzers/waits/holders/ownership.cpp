@@ -7,6 +7,7 @@
 
 #include "analyzers/catalogue/catalogue.h"
 #include "analyzers/java/names.h"
+#include "analyzers/waits/holders/bystanders.h"
 #include "analyzers/waits/holders/claims.h"
 #include "analyzers/waits/holders/trace.h"
 
@@ -61,7 +62,7 @@ class OwnerSearch {
     return scene_.thread_of(scene_.object(reference.from).first_of({"key", "referent"}));
   }
 
-  bool is_reached(ObjectId id) const { return reach_.visit(id) != nullptr; }
+  bool is_reached(ObjectId id) const { return reach_.visit(id) != nullptr || scene_.thread_by_object.contains(id); }
 
   Referrer judge(const Reference& reference) const {
     if (is_weak(reference) || barriers_.is_pool_part(reference.from)) return Referrer::Ignore;
@@ -217,6 +218,7 @@ Ownership find_owners(const Scene& scene, std::span<const Pool> pools, std::span
   if (std::all_of(pools.begin(), pools.end(), [](const Pool& pool) { return pool.loans.empty(); })) return ownership;
 
   ownership.barriers = std::make_unique<Barriers>(scene, pools);
+  const std::vector<ThreadIndex> threads = threads_worth_searching(scene, pools, *ownership.barriers);
   const auto is_untraced = [](const Custody& custody) { return custody.kind == Custody::Kind::Untraced; };
   for (const Reach::Effort effort : {Reach::Effort::Quick, Reach::Effort::Thorough}) {
     for (std::size_t index = 0; index < pools.size(); ++index) {
@@ -226,13 +228,13 @@ Ownership find_owners(const Scene& scene, std::span<const Pool> pools, std::span
             {.loan = &loan, .kind = loan.is_collected ? Custody::Kind::Lost : Custody::Kind::Untraced});
       }
     }
-    ownership.reach = std::make_unique<Reach>(scene, pools, executors, *ownership.barriers, effort);
+    ownership.reach = std::make_unique<Reach>(scene, threads, pools, executors, *ownership.barriers, effort);
     OwnerSearch(scene, ownership).run(scene.threads.size() + executors.size());
     const auto has_untraced = [&](const std::vector<Custody>& loans) {
       return std::ranges::any_of(loans, is_untraced);
     };
     const bool is_settled = !ownership.reach->is_cut_short() || std::ranges::none_of(ownership.by_pool, has_untraced);
-    if (scene.heap == scene.sieve) ownership.reach.reset();
+    if (!scene.is_recorded()) ownership.reach.reset();
     if (is_settled) return ownership;
   }
   // A budget may weaken a verdict, but must not turn a deadlock into a leak.

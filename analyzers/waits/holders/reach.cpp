@@ -36,9 +36,9 @@ int first_own_frame(const Thread& thread) {
 
 }  // namespace
 
-Reach::Reach(const Scene& scene, std::span<const Pool> pools, std::span<const Executor> executors,
-             const Barriers& barriers, Effort effort)
-    : scene_(scene), barriers_(barriers), visit_by_id_(scene.threads.size() * 16) {
+Reach::Reach(const Scene& scene, std::span<const ThreadIndex> threads, std::span<const Pool> pools,
+             std::span<const Executor> executors, const Barriers& barriers, Effort effort)
+    : scene_(scene), barriers_(barriers), visit_by_id_(threads.size() * 16) {
   for (const Pool& pool : pools) {
     for (const Loan& loan : pool.loans) {
       for (const ObjectId record : loan.records)
@@ -53,7 +53,7 @@ Reach::Reach(const Scene& scene, std::span<const Pool> pools, std::span<const Ex
                   std::clamp(kTotalBudget / (scene.threads.size() + 1), kLeastBudget, kMostBudget));
   budgets_.resize(scene.threads.size() + executors.size(), kMostBudget);
   if (effort == Effort::Thorough) {
-    const std::size_t owners = scene.threads_where(std::not_fn(is_idle_in_library)).size() + executors.size() + 1;
+    const std::size_t owners = scene.those(threads, std::not_fn(is_idle_in_library)).size() + executors.size() + 1;
     std::ranges::fill(budgets_, std::max(kThoroughBudget / owners, kMostBudget));
   }
   is_waiter_.resize(budgets_.size());
@@ -61,15 +61,15 @@ Reach::Reach(const Scene& scene, std::span<const Pool> pools, std::span<const Ex
     for (const ThreadIndex waiter : pool.waiters) is_waiter_[waiter] = has_waiters_ = true;
   }
 
-  search(executors);
+  search(threads, executors);
 }
 
-void Reach::search(std::span<const Executor> executors) {
-  for (ThreadIndex index = 0; index < scene_.threads.size(); ++index) enter_thread(index);
+void Reach::search(std::span<const ThreadIndex> threads, std::span<const Executor> executors) {
+  for (const ThreadIndex index : threads) enter_thread(index);
 
   std::optional<std::uint32_t> last_level;
   for (std::uint32_t level = 0; level <= kFrameLevel + 1 || level < levels_.size(); ++level) {
-    for (ThreadIndex index = 0; level <= kFrameLevel + 1 && index < scene_.threads.size(); ++index) {
+    for (const ThreadIndex index : threads.first(level <= kFrameLevel + 1 ? threads.size() : 0)) {
       if (level == kFrameLevel + (has_handed_over(scene_.threads[index]) ? 1 : 0)) enter_frames(index, level);
     }
     for (std::size_t index = 0; level == kFrameLevel && index < executors.size(); ++index) {

@@ -29,14 +29,14 @@ struct Visit {
   bool is_crowded() const { return later.size() == 2; }
 };
 
-// The search outward from all threads at once, level by level. An object belongs to the owner that reaches it first,
+// The search outward from many threads at once, level by level. An object belongs to the owner that reaches it first,
 // and is not entered when two reach it together. Each owner has a budget, so large private data is left unexplored.
 class Reach {
  public:
   enum class Effort : std::uint8_t { Quick, Thorough };
 
-  Reach(const Scene& scene, std::span<const Pool> pools, std::span<const Executor> executors, const Barriers& barriers,
-        Effort effort);
+  Reach(const Scene& scene, std::span<const ThreadIndex> threads, std::span<const Pool> pools,
+        std::span<const Executor> executors, const Barriers& barriers, Effort effort);
 
   // Whether some owner used up its budget.
   bool is_cut_short() const { return is_cut_short_; }
@@ -61,7 +61,7 @@ class Reach {
   bool may_hold_far_away(Owner owner) const;
   void enter_thread(ThreadIndex thread);
   void enter_frames(ThreadIndex thread, std::uint32_t level);
-  void search(std::span<const Executor> executors);
+  void search(std::span<const ThreadIndex> threads, std::span<const Executor> executors);
 
   const Scene& scene_;
   const Barriers& barriers_;

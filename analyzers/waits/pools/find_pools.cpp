@@ -189,9 +189,9 @@ void read_details(const Scene& scene, Pool& pool) {
     pool.loans = items_in_frames(scene, pool, pool.object["_factory"].class_name());
   }
   name_spring_boot_properties(scene.threads[pool.waiters[0]].stack, pool.flavour.settings);
-  if (scene.any(pool.waiters,
-                [&](const Thread& t) { return find_call(t.stack, pool.library->suspended).has_value(); }) &&
-      !pool.object) {
+  if (!pool.object && scene.any(pool.waiters, [&](const Thread& t) {
+        return find_call(t.stack, pool.library->suspended).has_value();
+      })) {
     pool.stop = PoolStop::Suspended;
   }
   if (pool.object && !pool.is_full() && !pool.library->jar.empty())

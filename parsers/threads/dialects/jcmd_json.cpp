@@ -3,11 +3,12 @@
 #include <unordered_map>
 #include <utility>
 
+#include "parsers/large_array.h"
 #include "parsers/limits.h"
 #include "parsers/threads/dialects/dialects.h"
 #include "parsers/threads/frame_text.h"
 #include "parsers/threads/java_text.h"
-#include "parsers/threads/json/shared_stacks.h"
+#include "parsers/threads/json/condense.h"
 #include "parsers/threads/scan.h"
 
 namespace dumpsleuth::threads {
@@ -18,14 +19,17 @@ class JcmdListener final : public JsonListener {
   JcmdListener(ThreadDump& dump, DumpList& list) : dump_(dump), list_(list) { dump_.is_snapshot = false; }
 
   std::optional<std::string> condense(std::string_view document) override {
-    CondensedDump condensed = with_shared_stacks(document);
-    dump_.threads.reserve(std::min(condensed.stacks, limits::kThreadsPerFile));
+    CondensedDump condensed = condense_jcmd_json(document);
+    reserve_large(dump_.threads, std::min(condensed.stacks, limits::kThreadsPerFile));
+    twins_ = std::move(condensed.twins);
     return std::move(condensed.json);
   }
 
   void on_value(std::string_view parent, std::string_view key, std::string_view value) override {
     if (parent == "threads") {
       read_thread_field(key, value);
+    } else if (key == "threads") {
+      add_twin(take_integer<std::size_t>(value).value_or(SIZE_MAX));
     } else if (parent == "monitorsOwned") {
       read_monitor_field(key, value);
     } else if (parent == "parkBlocker") {
@@ -44,6 +48,7 @@ class JcmdListener final : public JsonListener {
     if (key == "threads") {
       if (carrier_ && entry_.thread.id) carried_[*carrier_] = *entry_.thread.id;
       if (stack_number_) entry_.thread.stack = numbered_stacks_[*stack_number_];
+      if (model_number_) models_[*std::exchange(model_number_, {})] = entry_;
       list_.add_thread(std::exchange(entry_, {}), dump_);
       if (stack_number_) numbered_stacks_[*stack_number_] = dump_.threads.back().stack;
       carrier_.reset();
@@ -66,6 +71,8 @@ class JcmdListener final : public JsonListener {
       if (!list_.stacks().add(value, parse_frame)) count_lost_line(dump_);
     } else if (key == kStackNumberKey) {
       stack_number_ = integer_at(value);
+    } else if (key == kModelNumberKey) {
+      model_number_ = take_integer<std::size_t>(value);
     } else if (key == "tid") {
       thread.id = integer_at(value);
     } else if (key == "name") {
@@ -85,6 +92,15 @@ class JcmdListener final : public JsonListener {
     }
   }
 
+  void add_twin(std::size_t index) {
+    const auto model = index < twins_.size() ? models_.find(twins_[index].model) : models_.end();
+    if (model == models_.end()) return count_lost_line(dump_);
+    entry_ = model->second;
+    read_thread_field("tid", twins_[index].id);
+    read_thread_field("name", twins_[index].name);
+    list_.add_thread(std::exchange(entry_, {}), dump_);
+  }
+
   void read_monitor_field(std::string_view key, std::string_view value) {
     if (key == "depth") depth_ = take_integer<std::uint16_t>(value).value_or(0);
     if (key == "locks") frame_locks_.push_back(parse_lock(value, list_.storage()));
@@ -101,6 +117,9 @@ class JcmdListener final : public JsonListener {
   std::optional<std::int64_t> carrier_;
   std::optional<std::int64_t> stack_number_;
   std::unordered_map<std::int64_t, Stack> numbered_stacks_;
+  std::optional<std::size_t> model_number_;
+  std::unordered_map<std::size_t, ThreadEntry> models_;
+  std::vector<Twin> twins_;
   int depth_ = 0;
   std::vector<LockRef> frame_locks_;
   std::unordered_map<std::int64_t, std::int64_t> carried_;  // By the id of the carrier.
