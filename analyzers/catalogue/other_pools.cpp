@@ -26,7 +26,11 @@ std::string_view telling_name(std::string_view class_name) {
 bool is_about_threads(std::string_view class_name) {
   constexpr auto kPoolsOfThreads =
       std::to_array<std::string_view>({"Thread", "Work", "Task", "Job", "Executor", "Fork"});
-  const std::string_view type = telling_name(class_name);
+  std::string_view type = telling_name(class_name);
+  // These say who may use it, and not what it has.
+  for (const std::string_view adjective : {"Threaded", "ThreadSafe"}) {
+    if (const std::size_t at = type.find(adjective); at != type.npos) type.remove_prefix(at + adjective.size());
+  }
   return std::ranges::any_of(kPoolsOfThreads, [&](std::string_view word) { return type.find(word) != type.npos; });
 }
 

@@ -107,6 +107,16 @@ TEST_CASE("executors that pile up are a leak, and a fixed set is not") {
   CHECK(is_error(StagedJvm(executors(10, 1)).then(20, executors(30, 1))));
 }
 
+TEST_CASE("a leak of threads names the other kinds that grow with it") {
+  const auto companions = [](int later) {
+    const Judged judged(
+        StagedJvm(executors(10, 1) + many(2, resting("web"))).then(20, executors(30, 1) + many(later, resting("web"))));
+    return judged.analysis.findings.at(0).pile.companions.size();
+  };
+  CHECK(companions(14) == 1);
+  CHECK(companions(2) == 0);
+}
+
 TEST_CASE("threads that follow the load, or that come and go, are no leak") {
   CHECK(outcome(StagedJvm(many(10, resting("web"))).then(20, many(40, resting("web")))) == "healthy");
   CHECK(outcome(StagedJvm(resting("web")).then(20, executors(30, 1))) == "healthy");

@@ -271,6 +271,75 @@ TEST_CASE("a pattern that backtracks in every dump is a spin though nobody waits
   CHECK(matching(3) == "spin warning [mail]");
 }
 
+TEST_CASE("a library's native code that burns under a lock is a spin, and one call after another is not") {
+  const Actor query = Actor("report", kRuns, "org.db.Engine.step:native shop.Tree.depth:18").holds("engine").uses(0.7);
+  const Actor behind = Actor("other", kEntersMonitor, "org.db.Engine.prepare shop.Tree.depth:18").on("engine");
+  CHECK(outcome(thrice(query + behind)) == "spin error [report]");
+  CHECK(outcome(StagedJvm(query.has_used(90'000) + behind)) == "spin warning [report]");
+  CHECK_FALSE(is_error(thrice(query + behind.uses(0.3))));
+}
+
+TEST_CASE("a task that is caught opening a file is not taken to be at work") {
+  const auto in = [](std::string_view call) {
+    return Actor("backup", {.frames = call}, "shop.Backup.add", kInExecutor);
+  };
+  CHECK(outcome(StagedJvm(in("sun.nio.fs.UnixNativeDispatcher.open0:native"))) == "suspect warning [backup]");
+  CHECK(outcome(StagedJvm(in("sun.nio.fs.UnixNativeDispatcher.stat0:native"))) == "healthy");
+}
+
+TEST_CASE("without CPU times, a thread that joins a new worker each time gets on") {
+  const auto round = [](int number, int worker) {
+    return Actor("main", kJoins, "org.script.Call.run shop.Job.load", kInMain).on(fmt::format("thread-{}", number)) +
+           Actor(fmt::format("loader-{}", worker), kSleeps, "org.script.Time.sleep", "org.script.Worker.run");
+  };
+  CHECK_FALSE(is_error(StagedJvm(round(1, 1)).then(16, round(2, 2)).then(32, round(3, 3)).without_cpu_times()));
+}
+
+TEST_CASE("a line editor that waits for keys is idle") {
+  const auto reading = [](std::string_view reader) {
+    const std::string frames = fmt::format("org.edit.PumpStream.wait org.edit.PumpStream.read {}.readLine", reader);
+    return thrice(Actor("main", kAwaitsNotify, frames, kInMain));
+  };
+  CHECK(outcome(reading("org.edit.keymap.Bindings")) == "healthy");
+  CHECK(is_error(reading("org.edit.remote.Session")));
+}
+
+TEST_CASE("a pool that is safe for threads is no pool of threads") {
+  const auto borrows_from = [](std::string_view type) {
+    const Actor waiter("web", kAwaitsNotify, fmt::format("org.lib.{}.getConnection shop.Rates.fetch", type),
+                       kInRequest);
+    return Judged(StagedJvm(waiter)).first_thread().reading.borrows_from != nullptr;
+  };
+  CHECK(borrows_from("MultiThreadedManager"));
+  CHECK(borrows_from("ThreadSafeManager"));
+  CHECK_FALSE(borrows_from("ThreadManager"));
+}
+
+TEST_CASE("a periodic task that burns in one call of a library stops a scheduler that has no other thread") {
+  const Actor task = Actor("timer-1", kRuns, "org.dates.Rule.next shop.Plans.renew:12",
+                           "juc.FutureTask.runAndReset juc.ThreadPoolExecutor.runWorker java.lang.Thread.run")
+                         .uses(1);
+  const Actor main("main", kAwaitsLatch, "", kInMain);
+  CHECK(outcome(thrice(task + main)) == "spin error [timer-*]");
+  CHECK(outcome(thrice(task + main + Actor("timer-2", kAwaitsDueTask, "", kInExecutor))) == "spin warning [timer-*]");
+}
+
+TEST_CASE("a spin that takes the carriers is an error while virtual threads wait for one") {
+  const auto make_virtual = [](DumpedThread& thread) { thread.is_virtual = true; };
+  const Cast spinning = Actor("busy", kRuns, "shop.Feed.poll:7").uses(1).with(make_virtual) +
+                        Actor("carrier", kCarries).uses(1).with([](DumpedThread& thread) { thread.carried_id = 1; });
+  CHECK(outcome(thrice(spinning + many(8, Actor("queued", kRuns, "", "").with(make_virtual)))) == "spin error [busy]");
+  CHECK_FALSE(is_error(thrice(spinning)));
+}
+
+TEST_CASE("without a main, the application is the few frames between many of one library") {
+  const auto place_in = [](std::string_view frames) {
+    return std::string(Judged(StagedJvm(Actor("job", kAwaitsLatch, frames))).first_thread().place->class_name);
+  };
+  CHECK(place_in("org.lib.A.a org.lib.B.b shop.app.Job.step org.lib.C.c") == "shop.app.Job");
+  CHECK(place_in("org.lib.A.a shop.app.Job.step org.lib.C.c") == "org.lib.A");
+}
+
 TEST_CASE("a pool's own sleeping thread has no loan") {
   const Cast waiters = many(4, Actor("web", kAwaitsLatch, "org.lib.Pool.acquire shop.Rates.fetch", kInRequest));
   const Actor controller("control", kSleeps, "org.lib.Pool.adjust", "org.lib.Pool$1.run java.lang.Thread.run");

@@ -57,6 +57,19 @@ TEST_CASE("no heap proves that its memory would never have been freed") {
   }
 }
 
+TEST_CASE("a backlog in direct memory runs out a little below the limit, and a cache may rest there") {
+  const auto outcome_with = [](MemoryOwner::Use use, std::uint64_t megabytes) {
+    MemoryAccount account = account_keeping(5);
+    account.gauges.max_direct_bytes = 100 << 20;
+    account.gauges.direct_bytes = account.live_native_bytes = account.owners[0].native_bytes = megabytes << 20;
+    account.owners[0].use = use;
+    return outcome(with_account(StagedJvm(Actor("job", kSleeps, "shop.Job.step")), account));
+  };
+  CHECK(outcome_with(MemoryOwner::Use::Queue, 92) == "memory error []");
+  CHECK(outcome_with(MemoryOwner::Use::Queue, 80) == "healthy");
+  CHECK(outcome_with(MemoryOwner::Use::Collection, 92) == "healthy");
+}
+
 TEST_CASE("a full heap comes before a stall, unless it is that stall's backlog, and after a proven deadlock") {
   const auto first_with = [](const Cast& cast, MemoryOwner::Use use) {
     MemoryAccount account = account_keeping(90);

@@ -6,6 +6,7 @@
 
 #include "analyzers/grouping.h"
 #include "analyzers/scene/application.h"
+#include "analyzers/scene/main_thread.h"
 #include "analyzers/scene/vocabulary.h"
 
 namespace dumpsleuth {
@@ -90,8 +91,7 @@ class SignReader {
       return thread.reading.runs_task || stuck_.size() > 1 || hands_over(thread.stack.front()) ||
              asks(thread.stack.front());
     // A `main` waits for the whole program, which is at work as long as anything is.
-    const bool awaits_program = thread.reading.is_main && thread.reading.is_suspended() &&
-                                thread.reading.borrows_from == nullptr && thread.activity() != Activity::AwaitingFuture;
+    const bool awaits_program = may_await_whole_program(thread) && thread.activity() != Activity::AwaitingFuture;
     const bool has_asked = std::ranges::any_of(client_frames(thread), asks);
     return thread.reading.is_in_task() && !(awaits_program && others_are_active(has_asked));
   }
@@ -104,7 +104,7 @@ class SignReader {
       const bool does_work = thread.in_application || (family != nullptr && family->takes_tasks);
       if (in_earnest && thread.is_idle() && !thread.history.was_busy && !(thread.history.cpu_share >= kEarnestShare))
         return false;
-      return thread.history.is_active && does_work && !thread.reading.is_main && !names_a_watcher(thread.name);
+      return thread.history.is_active && does_work && !thread.reading.is_main && !only_watches(thread);
     });
   }
 
@@ -187,10 +187,11 @@ class SignReader {
   }
 
   bool nobody_runs() const {
-    const auto could_signal = [](const Thread& thread) {
-      return thread.in_application && !only_watches(thread) &&
-             (thread.gets_on() || thread.disposition == Disposition::Outside);
+    const auto is_at_work = [](const Thread& t) {
+      return !only_watches(t) &&
+             (t.gets_on() || t.disposition == Disposition::Outside || t.disposition == Disposition::Spinning);
     };
+    const auto could_signal = [&](const Thread& t) { return t.in_application && is_at_work(t); };
     const auto waits_untimed = [](const Thread& t) {
       return t.disposition == Disposition::Waiting && !t.reading.timed;
     };
@@ -203,10 +204,6 @@ class SignReader {
     // A server with no worker left gets nothing from its clients, and no loop or timer ends a task that needs a thread.
     constexpr std::size_t kTellingWorkers = 4;
     const auto needs_thread = [](const Thread& t) { return has_call(t.jdk_frames(), {{"FutureTask", "get"}}); };
-    const auto is_at_work = [](const Thread& t) {
-      return !only_watches(t) &&
-             (t.gets_on() || t.disposition == Disposition::Outside || t.disposition == Disposition::Spinning);
-    };
     return whole_family_ >= kTellingWorkers && std::ranges::none_of(scene_.threads, is_at_work) &&
            (scene_.all(stuck_, needs_thread) || !(around.has_client_loop || around.has_reader || around.has_timer));
   }
@@ -224,9 +221,7 @@ class SignReader {
 std::vector<ThreadIndex> threads_behind(const Scene& scene, const Part& part) {
   return filtered(part.waiters, [&](ThreadIndex waiter) {
     const Thread& thread = scene.threads[waiter];
-    const bool waits_for_all =
-        thread.reading.is_main && thread.reading.is_suspended() && thread.reading.borrows_from == nullptr;
-    return !std::ranges::binary_search(part.stuck, waiter) && !thread.is_idle() && !waits_for_all;
+    return !std::ranges::binary_search(part.stuck, waiter) && !thread.is_idle() && !may_await_whole_program(thread);
   });
 }
 

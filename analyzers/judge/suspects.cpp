@@ -5,6 +5,7 @@
 #include "analyzers/judge/detectors.h"
 #include "analyzers/scene/application.h"
 #include "analyzers/scene/burning.h"
+#include "analyzers/scene/main_thread.h"
 
 // Every thread that is neither idle, nor at work, nor in a wait that is shown to pass, and that no finding explains.
 // The evidence cannot tell these from a hang, so they rule out `healthy` and are warnings.
@@ -25,15 +26,26 @@ bool is_only_queued(const Docket& docket, ThreadIndex index) {
   return !awaited->is_guessed() && (!awaited->holders_unknown || is_between_owners);
 }
 
+// For each family, the share of a core that no more than half of its threads exceed.
+std::vector<double> usual_shares(const Scene& scene) {
+  std::vector<double> usual;
+  for (const Family& family : scene.families) {
+    std::vector<double> shares(1);  // One that stands alone is compared with nothing.
+    for (const ThreadIndex index : family.members) shares.push_back(scene.threads[index].share_of_life(0).value_or(0));
+    const auto middle = shares.begin() + std::max<std::ptrdiff_t>(std::ssize(family.members) / 2, 1);
+    std::ranges::nth_element(shares, middle, std::greater());
+    usual.push_back(*middle);
+  }
+  return usual;
+}
+
 // A loop that began a short while ago has not yet used much of its thread's life, but more than its fellows have.
-bool stands_out_by_cpu(const Scene& scene, const Thread& thread) {
+bool stands_out_by_cpu(std::span<const double> usual, const Thread& thread) {
   constexpr double kLeastSeconds = 5;
   constexpr double kLeastShare = 0.05;
   const double share = thread.share_of_life(kLeastSeconds).value_or(0);
-  const Family* family = scene.family_of(thread);
-  if (share < kLeastShare || thread.activity() != Activity::Running || family == nullptr) return false;
-  const auto comes_near = [&](const Thread& fellow) { return fellow.share_of_life(0).value_or(0) * 3 > share; };
-  return scene.those(family->members, comes_near).size() <= std::max<std::size_t>(family->members.size() / 2, 1);
+  return share >= kLeastShare && thread.activity() == Activity::Running && thread.family != Thread::kNoFamily &&
+         usual[thread.family] * 3 <= share;
 }
 
 // One look cannot show a spin, or a wait in native code. Threads that are caught at one line together, deep in a
@@ -41,17 +53,18 @@ bool stands_out_by_cpu(const Scene& scene, const Thread& thread) {
 void add_busy_requests(Docket& docket) {
   const Scene& scene = docket.scene;
   constexpr std::size_t kTellingThreads = 3;
+  const std::vector<double> usual = usual_shares(scene);
   const std::vector<ThreadIndex> running = scene.threads_where([&](const Thread& thread) {
     const bool runs_request = thread.activity() == Activity::Running && thread.reading.reason == Reason::InRequest;
     return thread.disposition == Disposition::Working && thread.in_application &&
            thread.history.motion == Motion::Unseen &&
            (runs_request || recurses_deeply(thread.stack) || thread.activity() == Activity::Native ||
-            stands_out_by_cpu(scene, thread));
+            stands_out_by_cpu(usual, thread));
   });
   const auto place_of = [&](ThreadIndex t) { return to_string(*scene.threads[t].place); };
   for (const std::vector<ThreadIndex>& group : grouped(std::span(running), place_of)) {
     if (group.size() < kTellingThreads &&
-        !scene.any(group, [&](const Thread& t) { return recurses_deeply(t.stack) || stands_out_by_cpu(scene, t); }))
+        !scene.any(group, [&](const Thread& t) { return recurses_deeply(t.stack) || stands_out_by_cpu(usual, t); }))
       continue;
     docket.add({.severity = Severity::Warning, .culprits = group, .doubts = {Gap::ProgressNotShown}});
   }

@@ -8,12 +8,15 @@ namespace {
 // A pool is never empty-handed for long: whoever has its loans is not shown, whatever the waiters do.
 bool waits_for_absent_holders(const Docket& docket, const Resource& resource) {
   const auto gets_served = [](const Thread& t) { return t.history.motion == Motion::Moves && !t.reading.timed; };
+  // Before JDK 22 a heap shows neither the stack nor the locals of a virtual thread that is not mounted.
+  const auto may_hold_unseen = [](const Thread& t) { return t.is_virtual && t.stack.empty() && t.gets_on(); };
   // An asynchronous client's loans belong to no thread, and one thread of its own waits for all requests.
   return resource.pool != nullptr && resource.is_stranded && !docket.scene.hides_virtual_threads &&
          docket.scene.any(
              resource.waiters,
              [](const Thread& t) { return t.in_application || t.reading.server != nullptr || t.stack.empty(); }) &&
-         !docket.scene.any(resource.waiters, gets_served);
+         !docket.scene.any(resource.waiters, gets_served) &&
+         std::ranges::none_of(docket.scene.threads, may_hold_unseen);
 }
 
 // Those at the head of a queue, who wait for a permit or a lock that nobody is seen to have.
@@ -51,8 +54,7 @@ void find_unanswered_waits(Docket& docket) {
     const bool is_plain_stall =
         sign == Sign::Lasted && docket.scene.shows_every_thread() && has([](const Resource& resource) {
           if (resource.pool != nullptr) return resource.pool->library->is_known_by_name_only;
-          return resource.is_stranded &&
-                 (resource.gaps.contains(Gap::OwnerNotRecorded) || resource.type == "StampedLock");
+          return resource.is_stranded && (resource.gaps.contains(Gap::OwnerNotRecorded) || resource.keeps_no_owner);
         });
     if ((lacks_holders || lacks_owner) && !is_plain_stall) kind = FindingKind::UnexplainedWait;
     Finding finding = docket.blame(*part, kind, part->stuck.empty() ? stranded_holders(docket, *part) : part->stuck);

@@ -94,6 +94,7 @@ struct StackReading {
   bool is_idle() const { return reason <= Reason::Carrier; }
   bool is_in_task() const { return !is_idle() && reason <= Reason::InTask; }
   bool is_outside() const { return activity >= Activity::Accepting && activity <= Activity::Process; }
+  bool is_in_native_library() const { return activity == Activity::Native && caller == 0; }
   bool awaits_owner() const { return activity >= Activity::EnteringMonitor && activity <= Activity::AwaitingClass; }
   bool is_suspended() const { return activity >= Activity::AcquiringPermit; }
   bool awaits_result() const { return activity >= Activity::AwaitingFuture && activity <= Activity::AwaitingExecutor; }

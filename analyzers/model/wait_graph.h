@@ -63,6 +63,7 @@ struct Resource {
   ObjectId object = 0;            // In the heap.
   std::uint64_t shown_id = 0;     // The address or identity hash by which the evidence knows it; 0 for none.
   bool is_class_monitor = false;  // `type` is the class whose Class object is locked.
+  bool keeps_no_owner = false;    // Though it is a lock, so it is not reentrant and no capture shows who has it.
   std::optional<Frame> site;      // Where its waiters are, when nothing else tells it from others of its kind.
 
   // It becomes free when any one of `holds` and `behind` does, or with `needs_all` when all do.

@@ -125,13 +125,6 @@ bool has_party_below_place(const Thread& thread, std::string_view party) {
                      [&](const Frame& frame) { return party_of(frame.class_name) == party; });
 }
 
-bool runs_job_of(const Thread& main, const Thread& thread) {
-  const Stack client = client_frames(main);
-  return main.reading.is_main && !client.empty() && thread.in_application && thread.gets_on() &&
-         !only_watches(thread) && party_of(thread.place->class_name) == party_of(main.place->class_name) &&
-         party_of_foot(thread.stack) == party_of(client.back().class_name);
-}
-
 bool is_at_home(const Scene& scene, const Thread& thread) {
   return thread.in_application &&
          (scene.home.empty() || std::ranges::binary_search(scene.home, party_of(thread.place->class_name)));

@@ -38,9 +38,6 @@ std::string_view party_of_foot(Stack stack);
 // Whether the party's code has called the thread's place or, without the application's, is where the thread starts.
 bool has_party_below_place(const Thread& thread, std::string_view party);
 
-// Whether `main` has handed a library a job and waits in there, and the library runs the application on this thread.
-bool runs_job_of(const Thread& main, const Thread& thread);
-
 // Whether its place is in the code that `main` is in, as far as the evidence shows a `main`.
 bool is_at_home(const Scene& scene, const Thread& thread);
 

@@ -49,12 +49,12 @@ void note_where_it_burns(std::span<const Sighting> sightings, Thread& thread) {
     return std::ranges::all_of(sightings, [&](const Sighting& sighting) { return holds(sighting.thread->stack); });
   };
   const bool is_one_call = all_along([&](Stack stack) { return is_same_call(outside_jdk(stack), outside_jdk(last)); });
-  // What stops something and burns CPU in it is waiting in a loop.
   const auto backtracks = [&](Stack stack) {
     const Stack jdk = stack.first(stack.size() - outside_jdk(stack).size());
     return has_class_with(jdk, "java.util.regex.") && recurses_deeply(jdk) &&
            std::ranges::equal(outside_jdk(stack), outside_jdk(last));
   };
+  // What stops something and burns CPU in it is waiting in a loop.
   thread.history.is_in_short_call = all_along(backtracks) || (is_one_call && stops(outside_jdk(last).front())) ||
                                     all_along([&](Stack stack) { return is_same_lookup(stack, last); });
   const auto from_place = [&](Stack stack) { return Stack(std::ranges::find(stack, *thread.place), stack.end()); };

@@ -11,10 +11,11 @@ namespace dumpsleuth {
 namespace {
 
 // The object that a wait makes for itself, and that the next call makes anew; 0 for none.
-std::uint64_t object_of_call(const DumpedThread& thread, const StackReading& reading) {
+std::uint64_t object_of_call(const DumpedThread& thread, const StackReading& reading, const Backdrop& backdrop) {
   if (reading.activity == Activity::Process) return thread.wait ? thread.wait->lock.id : 0;
   if (reading.is_outside()) return thread.held.empty() ? 0 : thread.held.front().lock.id;
-  const bool is_own = reading.activity == Activity::AwaitingFuture || reading.activity == Activity::AwaitingLatch;
+  const bool is_own = reading.activity == Activity::AwaitingFuture || reading.activity == Activity::AwaitingLatch ||
+                      (reading.activity == Activity::Joining && backdrop.has_new_workers);
   return is_own && thread.wait ? thread.wait->lock.id : 0;
 }
 
@@ -53,7 +54,7 @@ std::optional<bool> has_run(const Sighting& a, const Sighting& b, const StackRea
 // A library's native code that sleeps and tries again. Calls that compute would not be met so often on so little CPU.
 bool only_wakes_in_native_code(const Sighting& a, const Sighting& b, const StackReading& reading) {
   constexpr double kMostMsPerSecond = 10;
-  return reading.activity == Activity::Native && reading.caller == 0 && a.thread->cpu_ms && b.thread->cpu_ms &&
+  return reading.is_in_native_library() && a.thread->cpu_ms && b.thread->cpu_ms &&
          std::abs(*a.thread->cpu_ms - *b.thread->cpu_ms) < kMostMsPerSecond * seconds_between(a, b).value_or(0);
 }
 
@@ -87,8 +88,8 @@ Motion compare_calls(const Sighting& a, const Sighting& b, const StackReading& r
   if (ran == false) return Motion::Still;
   if (!ran && reading.is_outside() && a.dump->dialect == b.dump->dialect && holds_same_request(*a.thread, *b.thread))
     return Motion::Still;
-  const std::uint64_t first = object_of_call(*a.thread, reading);
-  const std::uint64_t second = object_of_call(*b.thread, reading);
+  const std::uint64_t first = object_of_call(*a.thread, reading, backdrop);
+  const std::uint64_t second = object_of_call(*b.thread, reading, backdrop);
   const bool are_comparable = first != 0 && second != 0 && a.dump->dialect == b.dump->dialect;
   // A lock or a condition may serve one call after another.
   const auto is_reused = [](const Sighting& sighting) {

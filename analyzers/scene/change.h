@@ -12,8 +12,9 @@ struct Sighting {
 
 // What two dumps have in common as wholes.
 struct Backdrop {
-  bool cpu_is_coarse = false;  // Windows counts in ticks of 15.6 ms, so a thread can work without its cpu= changing.
-  bool objects_moved = false;  // A collection has changed addresses.
+  bool cpu_is_coarse = false;    // Windows counts in ticks of 15.6 ms, so a thread can work without its cpu= changing.
+  bool objects_moved = false;    // A collection has changed addresses.
+  bool has_new_workers = false;  // Some thread that is at work is in no other dump.
 };
 
 // A wait with a time is often one step of a loop, so that it has run is no sign of a new call.

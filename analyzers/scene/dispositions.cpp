@@ -109,7 +109,10 @@ bool outburns_its_fellows(const Scene& scene, const Thread& thread) {
 
 bool spins(const Scene& scene, Thread& thread) {
   History& history = thread.history;
-  const bool runs = thread.activity() == Activity::Running || history.motion == Motion::Burns;
+  // Native code is mostly there for long computations, so it counts only under a lock.
+  const bool runs = thread.reading.is_in_native_library()
+                        ? thread.dumped != nullptr && !thread.dumped->held.empty()
+                        : thread.activity() == Activity::Running || history.motion == Motion::Burns;
   if (!runs || !thread.reading.is_in_task() || !thread.place) return false;
   constexpr double kSampledShare = 0.5;
   if (history.motion == Motion::Unseen && (history.cpu_share >= kSampledShare || has_burnt_all_its_life(thread))) {
@@ -139,6 +142,8 @@ bool is_held_up_in_native_code(const Thread& thread) {
   if (!thread.reading.is_in_task() || thread.history.has_moved()) return false;
   if (thread.history.motion == Motion::Still && thread.activity() == Activity::Running) return true;
   if (thread.activity() != Activity::Native) return false;
+  // Opening a file or locking one takes no time, unless it is a pipe, a dead mount or another process's.
+  if (thread.reading.caller > 0 && starts_with_word(thread.stack.front().method, {"open", "lock"})) return true;
   // Had the call been computing, a thread that uses so little CPU would hardly have been caught in it. The JDK's own
   // calls are too common for that to count, except on a loop.
   const bool is_jdks = thread.reading.caller > 0;

@@ -35,7 +35,7 @@ bool awaits_end_of_server(const Thread& thread) {
     return awaits_end(frame) || (frame.method == "join" && has_word(simple_name(frame.class_name), {"server"}));
   };
   return thread.reading.is_suspended() && std::ranges::any_of(thread.callers(), says_so) &&
-         std::ranges::none_of(thread.callers(), stops) && std::ranges::none_of(thread.callers(), shuts_down);
+         std::ranges::none_of(thread.callers(), stops);
 }
 
 bool may_be_server(const Scene& scene, const Thread& main) {
@@ -55,6 +55,17 @@ bool may_be_server(const Scene& scene, const Thread& main) {
   });
   return main.reading.awaits_result() && callers.size() <= kShallowWait && entry != callers.rend() &&
          std::all_of(callers.rbegin(), entry + 1, is_for_life) && std::ranges::none_of(callers, asks_or_stops);
+}
+
+bool runs_job_of(const Thread& main, const Thread& thread) {
+  const Stack client = client_frames(main);
+  return main.reading.is_main && !client.empty() && thread.in_application && thread.gets_on() &&
+         !only_watches(thread) && party_of(thread.place->class_name) == party_of(main.place->class_name) &&
+         party_of_foot(thread.stack) == party_of(client.back().class_name);
+}
+
+bool may_await_whole_program(const Thread& thread) {
+  return thread.reading.is_main && thread.reading.is_suspended() && thread.reading.borrows_from == nullptr;
 }
 
 bool waits_for_a_close(const Thread& thread) {

@@ -13,6 +13,8 @@
 namespace dumpsleuth {
 namespace {
 
+using Holders = std::set<const DumpedThread*>;
+
 // Shares of a core. Waking once a second, and finding nothing to do, costs less than the first.
 constexpr double kOnlyWakes = 0.07e-3;
 constexpr double kDoesNextToNothing = 0.1e-3;
@@ -41,9 +43,9 @@ double work_of_wakers(const Scene& scene, const Thread& waiter) {
 }
 
 // Releasing a lock wakes a waiter, so one with a waiter that has never woken was held all along.
-std::set<const DumpedThread*> holders_all_along(const Scene& scene) {
+Holders holders_all_along(const Scene& scene) {
   const LockHolders holders(*scene.dump);
-  std::set<const DumpedThread*> found;
+  Holders found;
   for (const Thread& thread : scene.threads) {
     // A monitor's waiter wakes by itself now and then, and is let in before long if the monitor is ever free.
     const bool has_slept =
@@ -66,14 +68,12 @@ bool asks_for_lock(const Thread& waiter) {
 
 // A sleep is work, unless it is repeated at one place under a lock that is never released, or is so short that the
 // thread uses real CPU on nothing but falling asleep.
-void find_sleeping_loops(Scene& scene) {
+void find_sleeping_loops(const Holders& holders, Scene& scene) {
   constexpr double kRestlessShare = 0.03;
   const std::vector<ThreadIndex> sleepers = scene.threads_where([](const Thread& thread) {
     return thread.activity() == Activity::Sleeping && thread.reading.is_in_task() && thread.in_application &&
            thread.history.seconds_here >= kHungSeconds;
   });
-  if (sleepers.empty()) return;
-  const std::set<const DumpedThread*> holders = holders_all_along(scene);
   for (const ThreadIndex index : sleepers) {
     Thread& thread = scene.threads[index];
     const Stack client = client_frames(thread);
@@ -90,12 +90,10 @@ void find_sleeping_loops(Scene& scene) {
   }
 }
 
-void judge_waking_waits(Scene& scene) {
+void judge_waking_waits(const Holders& holders, Scene& scene) {
   PerStack<double> work;
   std::vector<Motion> motions;
   const std::vector<ThreadIndex> waiters = scene.threads_where(may_poll);
-  if (waiters.empty()) return;
-  const std::set<const DumpedThread*> holders = holders_all_along(scene);
   for (const ThreadIndex index : waiters) {
     const Thread& waiter = scene.threads[index];
     const double of_wakers = work.get(waiter.stack, [&](Stack) { return work_of_wakers(scene, waiter); });
@@ -119,8 +117,9 @@ void judge_waking_waits(Scene& scene) {
 }  // namespace
 
 void tell_polling_from_calls(Scene& scene) {
-  judge_waking_waits(scene);
-  find_sleeping_loops(scene);
+  const Holders holders = holders_all_along(scene);
+  judge_waking_waits(holders, scene);
+  find_sleeping_loops(holders, scene);
 }
 
 }  // namespace dumpsleuth

@@ -17,11 +17,13 @@ namespace {
 constexpr std::ptrdiff_t kMostLooksEachWay = 60;
 
 // A loop around a read that returns at once, as at the end of a stream, is mostly caught in that read.
+// Only its CPU time tells whether a library's native code waits or computes.
 bool runs(const StackReading& reading, const History& history) {
   constexpr double kBusyShare = 0.1;
-  const bool does_io = reading.activity == Activity::Network || reading.activity == Activity::Pipe;
+  const bool may_compute =
+      reading.activity == Activity::Network || reading.activity == Activity::Pipe || reading.is_in_native_library();
   return reading.activity == Activity::Running ||
-         (does_io && reading.loop == Loop::None && reading.is_in_task() && history.cpu_share >= kBusyShare);
+         (may_compute && reading.loop == Loop::None && reading.is_in_task() && history.cpu_share >= kBusyShare);
 }
 
 // A call as the application makes it.
@@ -80,7 +82,11 @@ class SeriesComparison {
     if (seen.empty()) return;
     scene_.looks = std::max(scene_.looks, seen.size());
     scene_.seconds = std::max(scene_.seconds, seconds_between(seen.front(), seen.back()).value_or(0));
-    if (!scene_.threads[index].is_idle() || scene_.threads[index].reading.awaits_result()) return;
+    const Thread& thread = scene_.threads[index];
+    if (seen.size() == 1 && thread.reading.is_at_work() && !thread.is_virtual && dumps_.front() != scene_.dump &&
+        !dumps_.front()->is_selection)
+      backdrop_.has_new_workers = true;
+    if (!thread.is_idle() || thread.reading.awaits_result()) return;
     for (std::size_t look = 1; look < seen.size(); ++look) {
       const std::optional<LockWait>& before = seen[look - 1].thread->wait;
       const std::optional<LockWait>& after = seen[look].thread->wait;

@@ -13,7 +13,8 @@ using std::ranges::all_of;
 using std::ranges::any_of;
 
 bool is_terminal(const Frame& frame) {
-  return has_word(simple_name(frame.class_name), {"console", "terminal", "repl"});
+  return has_word(simple_name(frame.class_name), {"console", "terminal", "repl"}) ||
+         has_word(package_of(frame.class_name), {"terminal", "keymap", "readline"});
 }
 
 bool is_console(const Frame& frame) {
@@ -110,6 +111,12 @@ class ShapeJudge {
     return is_in_reader ? Reason::ReadsMessages : Reason::InTask;
   }
 
+  // A line editor has a thread of its own read the keys, and waits for that in a stream.
+  bool awaits_keys() const {
+    const auto read = std::ranges::find_if_not(own_, waits);
+    return read != own_.end() && read->method == "read" && any_of(body_, is_terminal);
+  }
+
   bool reads_console() const {
     if (reading_.activity != Activity::Pipe || has_class_with(jdk_, "Process")) return false;
     return any_of(jdk_, is_console) || any_of(body_, is_console) || (reading_.is_main && own_.size() <= 1);
@@ -127,7 +134,7 @@ class ShapeJudge {
     if (own_.empty() || enters_to_listen()) return Reason::OwnLoop;
     if (reading_.is_main && is_for_life()) return Reason::KeepsAlive;
     if (any_of(own_, shuts_down)) return Reason::InTask;
-    if (reading_.is_main && own_.front().method == "read" && any_of(body_, is_terminal)) return Reason::ReadsMessages;
+    if (reading_.is_main && awaits_keys()) return Reason::ReadsMessages;
     if (reading_.activity == Activity::Selecting && entries_.empty() &&
         has_word(own_.front().class_name, {"selector"}) && std::ranges::none_of(own_, asks) && !reading_.is_main) {
       return Reason::OwnLoop;

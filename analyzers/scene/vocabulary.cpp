@@ -128,14 +128,12 @@ bool handles_input(const Frame& frame) {
                   {"select", "selected", "read", "response", "responses", "incoming", "packet", "decode"});
 }
 
-bool stops(const Frame& frame) {
-  return starts_with_word(verb_of(frame), {"stop", "close", "destroy", "shutdown", "dispose", "flush", "terminate"});
-}
+bool stops(const Frame& frame) { return shuts_down(frame) || starts_with_word(verb_of(frame), {"flush"}); }
 
 bool shuts_down(const Frame& frame) {
-  std::string_view name = frame.method;
-  if (name.starts_with("lambda$")) name.remove_prefix(name.find('$'));
-  return starts_with_word(name, {"stop", "close", "destroy", "shutdown", "dispose", "terminate"}) &&
+  const std::string_view verb =
+      frame.method.starts_with("lambda$") ? frame.method.substr(frame.method.find('$')) : verb_of(frame);
+  return starts_with_word(verb, {"stop", "close", "destroy", "shutdown", "dispose", "terminate"}) &&
          !awaits_work(frame);
 }
 

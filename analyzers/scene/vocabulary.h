@@ -40,7 +40,7 @@ bool reads(const Frame& frame);
 bool handles_input(const Frame& frame);
 // It waits for the end of a server or a service.
 bool awaits_end(const Frame& frame);
-// It stops something.
+// It shuts something down, or flushes it.
 bool stops(const Frame& frame);
 // It closes or stops something, or is a lambda that does. Unlike flushing, that is no thread's rest.
 bool shuts_down(const Frame& frame);

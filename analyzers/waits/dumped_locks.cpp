@@ -12,7 +12,8 @@ Resource lock_resource(ResourceKind kind, std::string_view class_name, std::uint
   Resource resource{.kind = kind,
                     .type = without_generated_parts(type),
                     .shown_id = is_address(id) ? id : 0,
-                    .is_class_monitor = class_name.starts_with("java.lang.Class for")};
+                    .is_class_monitor = class_name.starts_with("java.lang.Class for"),
+                    .keeps_no_owner = type == "StampedLock"};
   if (resource.type.ends_with(';')) resource.type.replace(resource.type.size() - 1, 1, "[]");
   return resource;
 }

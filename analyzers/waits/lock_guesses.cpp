@@ -23,7 +23,7 @@ class LockGuesser {
         !scene_.any(lock.waiters, [](const Thread& t) { return t.is_virtual && t.dumped_wait() == nullptr; });
     if (!would_be_shown) lock.add_holds(threads_in_same_class(lock), Basis::Guessed);
     const bool is_not_reentrant =
-        lock.kind == ResourceKind::ReadWriteLock || lock.kind == ResourceKind::Semaphore || lock.type == "StampedLock";
+        lock.kind == ResourceKind::ReadWriteLock || lock.kind == ResourceKind::Semaphore || lock.keeps_no_owner;
     if (lock.holds.empty() && is_not_reentrant) lock.add_holds(asking_again(scene_, lock.waiters), Basis::Guessed);
     lock.may_free = lock.holds.empty();
     // A monitor is often seen between two owners.

@@ -22,9 +22,8 @@ TEST_CASE("thousands of bystanders change no loan's holder") {
   const auto [cart, more, expected] = GENERATE(table<std::string, std::string, std::string>({
       {"size=0", "box open=inner; inner shop.Box open=connection", "deadlock proven [odd-*]"},
       {"next=cart{0}", "box open=connection", "deadlock proven [odd-*]"},
-      {"size=0", "box open=connection; report of=a; a shop.Box in=b; b shop.Box in=connection",
-       "deadlock error [odd-*]"},
-      {"size=0", "report of=connection", "saturation warning [audit]"},
+      {"size=0", "box open=connection; report of=a; a shop.Box in=connection", "saturation warning [audit]"},
+      {"size=0", "box open=connection; static shop.Registry ALL=box", "leak error []"},
       {"shop=registry", "registry shop.Registry all=connection", "leak error []"},
       {"size=0", "", "leak proven []"},
   }));

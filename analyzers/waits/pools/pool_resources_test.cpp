@@ -38,6 +38,14 @@ TEST_CASE("what a static field or two threads share is held by neither") {
   }
 }
 
+TEST_CASE("a virtual thread at work, of which the heap shows no locals, may have the loan") {
+  const StagedJvm jvm = with_full_pool(
+      borrower(),
+      "static java.lang.VirtualThread TIMED_PARKED=6;"
+      "task java.lang.VirtualThread tid=90 state=6 carrierThread=null runContinuation=null parkBlocker=null");
+  CHECK_FALSE(is_error(jvm));
+}
+
 TEST_CASE("unknown referrers are not absent ones") {
   const StagedJvm jvm = with_full_pool(borrower()).with_heap(forget_referrers);
   CHECK(outcome(jvm) == "leak error []");

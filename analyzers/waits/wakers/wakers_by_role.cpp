@@ -3,6 +3,7 @@
 #include "analyzers/java/frames.h"
 #include "analyzers/java/names.h"
 #include "analyzers/scene/application.h"
+#include "analyzers/scene/main_thread.h"
 #include "analyzers/scene/vocabulary.h"
 #include "analyzers/waits/wakers/waker_guesses.h"
 
