@@ -215,7 +215,7 @@ class DominatorSearch {
 };
 
 // A dominator's number is lower than those it dominates, so plain loops do for a traversal. Gives places by vertex.
-DominatorTree lay_out(PackedParents parents, const Flags is_junction, const LargeArray<Vertex> dominators) {
+DominatorTree lay_out(PackedParents parents, const Flags is_junction, LargeArray<Vertex> dominators) {
   // First the number of vertices below each. Those then take their places from the last back, which leaves its own.
   LargeArray<std::uint32_t> places(parents.count());
   LargeArray<std::uint32_t> sizes(parents.count());
@@ -225,8 +225,12 @@ DominatorTree lay_out(PackedParents parents, const Flags is_junction, const Larg
   });
   sizes[0] = places[0] + 1;
   parents.for_each(1, parents.count(), [&](Vertex vertex, Vertex parent) {
+    // Memory is at its peak here.
     constexpr Vertex kPiece = 1 << 21;
-    if (vertex % kPiece == 0) parents.discard(vertex - kPiece, vertex);
+    if (vertex % kPiece == 0) {
+      parents.discard(vertex - kPiece, vertex);
+      dominators.discard(0, junction - junction % (kPiece / 4));
+    }
     const std::uint32_t size = places[vertex] + 1;
     std::uint32_t& last_free = places[is_junction[vertex] ? dominators[++junction] : parent];
     places[vertex] = last_free;

@@ -46,15 +46,15 @@ enum class Motion : std::uint8_t {
 
 struct History {
   Motion motion = Motion::Unseen;
-  double seconds = 0;                   // For which it has stayed, been still or burnt; 0 when the clocks do not say.
   bool is_passing = false;              // Threads get through this call.
   bool is_active = false;               // It used CPU or moved between the dumps, if only between its rests.
   bool was_busy = false;                // Some dump shows it in a task.
-  std::optional<double> seconds_here;   // Three dumps or more all show it at this place, in whichever call.
   bool is_new = false;                  // The first dump does not have it.
   bool seen_twice = false;              // Another capture, a heap included, shows it at the same place.
   bool is_in_short_call = false;        // It burns, and every dump shows it in one call that has little to compute.
   bool is_in_one_library_call = false;  // The same, in a library that is called from the same lines.
+  double seconds = 0;                   // For which it has stayed, been still or burnt; 0 when the clocks do not say.
+  std::optional<double> seconds_here;   // Three dumps or more all show it at this place, in whichever call.
   std::optional<double> cpu_share;      // Of one core.
   FrameRef loop_frame;                  // When it burns: the innermost frame of the application that every dump shows.
 
@@ -72,14 +72,10 @@ struct Thread {
   ThreadState state = ThreadState::Unknown;
   Stack stack;  // The heap's, when the thread moved on between the captures.
   StackReading reading;
-  Disposition disposition = Disposition::Unknown;
-  FrameRef place;                    // The application's innermost frame, or else the innermost outside the JDK.
-  bool in_application = false;       // Whether `place` is the application's.
-  std::uint32_t family = kNoFamily;  // In Scene::families.
+  FrameRef place;  // The application's innermost frame, or else the innermost outside the JDK.
 
   const ThreadDump* dump = nullptr;  // Where `dumped` is from.
   const DumpedThread* dumped = nullptr;
-  bool moved = false;  // The heap shows it elsewhere, so what `dumped` says of locks is no proof.
   History history;
   const BlockedOn* blocked_on = nullptr;  // From a sample of the process.
 
@@ -89,10 +85,15 @@ struct Thread {
   ObjectId scheduler = 0;             // Of a virtual thread.
   SocketWait socket;
 
+  // The small members stand together, since there may be 100,000 threads.
   std::optional<bool> is_daemon;
   bool is_virtual = false;
   bool is_carrier = false;
   Mounting mounting = Mounting::Unknown;
+  Disposition disposition = Disposition::Unknown;
+  bool in_application = false;       // Whether `place` is the application's.
+  bool moved = false;                // The heap shows it elsewhere, so what `dumped` says of locks is no proof.
+  std::uint32_t family = kNoFamily;  // In Scene::families.
 
   Activity activity() const { return reading.activity; }
   bool is_idle() const { return reading.is_idle(); }

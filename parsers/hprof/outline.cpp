@@ -115,17 +115,6 @@ class OutlineReader {
 
 }  // namespace
 
-void SerialMap::add(std::uint64_t id, std::size_t number) {
-  if (id > 2 * (++count_ + kBlock)) return sparse_.add(id, number);
-  while (id / kBlock >= dense_.size()) dense_.emplace_back(kBlock);
-  dense_[id / kBlock][id % kBlock] = number;
-}
-
-std::size_t SerialMap::find(std::uint64_t id) const {
-  const std::size_t number = id / kBlock < dense_.size() ? dense_[id / kBlock][id % kBlock] : 0;
-  return number != 0 ? number : sparse_.value_or(id, 0);
-}
-
 Cursor Outline::symbol(ObjectId id) const { return body_at(dump, symbols.value_or(id, 0)).skip(dump.id_size); }
 Cursor Outline::frame(ObjectId id) const { return body_at(dump, frames.find(id)).skip(dump.id_size); }
 Cursor Outline::trace(std::uint32_t serial) const { return body_at(dump, traces.find(serial)).skip(4); }

@@ -25,14 +25,21 @@ struct LoadedClass {
 // would miss the cache for each; other writers use any ids.
 class SerialMap {
  public:
-  void add(std::uint64_t id, std::size_t number);
+  void add(std::uint64_t id, std::size_t number) {
+    if (id > 2 * (++count_ + kBlock) || number > UINT32_MAX) return sparse_.add(id, number);
+    while (id / kBlock >= dense_.size()) dense_.emplace_back(kBlock);
+    dense_[id / kBlock][id % kBlock] = number;
+  }
   // 0 when there is none.
-  std::size_t find(std::uint64_t id) const;
+  std::size_t find(std::uint64_t id) const {
+    const std::size_t number = id / kBlock < dense_.size() ? dense_[id / kBlock][id % kBlock] : 0;
+    return number != 0 ? number : sparse_.value_or(id, 0);
+  }
 
  private:
   static constexpr std::size_t kBlock = 1 << 15;
 
-  std::vector<LargeArray<std::size_t>> dense_;  // Unlike malloc's, this memory goes back to the system.
+  std::vector<LargeArray<std::uint32_t>> dense_;  // Unlike malloc's, this memory goes back to the system.
   IdMap<std::size_t> sparse_;
   std::size_t count_ = 0;
 };

@@ -127,7 +127,9 @@ std::string ask(const Jvm& jvm, const Request& request, Seconds patience, const 
   for (const std::string_view part : request) message.append(part).push_back('\0');
   ::send(socket.number(), message.data(), message.size(), MSG_NOSIGNAL);
 
+  constexpr std::size_t kLongAnswer = 1 << 22;
   std::string answer;
+  answer.reserve(kLongAnswer);  // What is not filled takes no memory.
   std::array<char, 1 << 16> block;
   for (Moment deadline = now() + patience;;) {
     pollfd readable{.fd = socket.number(), .events = POLLIN};

@@ -103,29 +103,28 @@ std::optional<BlockedOn> BlockedOnReader::read(const std::string& task) {
   return blocked;
 }
 
-void BlockedOnReader::read_sockets() {
-  sockets_.emplace();
-  for (const char* table : {"net/tcp", "net/tcp6", "net/udp", "net/udp6"}) {
-    for (const std::string& row : split(process_.read(table), "\n")) {
-      // sl local remote state tx_queue:rx_queue timer retransmits uid timeout inode
-      const std::vector<std::string> cells = split(row, " ");
-      const auto inode = cells.size() > 9 ? threads::integer_at(cells[9]) : std::nullopt;
-      if (!inode) continue;
-      constexpr std::string_view kConnecting = "02";
-      Socket& socket = (*sockets_)[*inode];
-      socket.peer = endpoint_text(cells[2]);
-      socket.is_established = !socket.peer.empty() && cells[3] != kConnecting;
-      socket.send_queue = threads::hex_at(cells[4]).value_or(0);
-      socket.receive_queue = threads::hex_at(threads::after(cells[4], ":")).value_or(0);
-    }
+void BlockedOnReader::read_sockets(const char* table) {
+  for (const std::string& row : split(process_.read(table), "\n")) {
+    // sl local remote state tx_queue:rx_queue timer retransmits uid timeout inode
+    const std::vector<std::string> cells = split(row, " ");
+    const auto inode = cells.size() > 9 ? threads::integer_at(cells[9]) : std::nullopt;
+    if (!inode) continue;
+    constexpr std::string_view kConnecting = "02";
+    Socket& socket = sockets_[*inode];
+    socket.peer = endpoint_text(cells[2]);
+    socket.is_established = !socket.peer.empty() && cells[3] != kConnecting;
+    socket.send_queue = threads::hex_at(cells[4]).value_or(0);
+    socket.receive_queue = threads::hex_at(threads::after(cells[4], ":")).value_or(0);
   }
 }
 
 void BlockedOnReader::describe_socket(std::uint64_t inode, BlockedOn& blocked) {
   blocked.kind = BlockedOn::Kind::Socket;
-  if (!sockets_) read_sockets();
-  const auto found = sockets_->find(inode);
-  if (found == sockets_->end()) return;
+  // The kernel takes milliseconds for each, however short. A JVM's sockets are mostly in the first.
+  constexpr std::array kTables{"net/tcp6", "net/tcp", "net/udp6", "net/udp"};
+  while (!sockets_.contains(inode) && tables_read_ < kTables.size()) read_sockets(kTables.at(tables_read_++));
+  const auto found = sockets_.find(inode);
+  if (found == sockets_.end()) return;
   const Socket& socket = found->second;
   blocked.peer = socket.peer;
   if (!socket.is_established) {

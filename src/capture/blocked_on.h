@@ -26,12 +26,13 @@ class BlockedOnReader {
     std::uint64_t receive_queue = 0;
   };
 
-  void read_sockets();
+  void read_sockets(const char* table);
   void describe_socket(std::uint64_t inode, BlockedOn& blocked);
   void describe_pipe(const std::string& path, BlockedOn& blocked) const;
 
   const Process& process_;
-  std::optional<std::unordered_map<std::uint64_t, Socket>> sockets_;  // By inode; read at the first need.
+  std::unordered_map<std::uint64_t, Socket> sockets_;  // By inode; read at the first need.
+  std::size_t tables_read_ = 0;
 };
 
 }  // namespace dumpsleuth::capture

@@ -31,9 +31,11 @@ ProcessSample sample_process(const Process& process, const ProcessSample* previo
       .epoch_seconds = rounded(Seconds(std::chrono::system_clock::now().time_since_epoch()).count(), 1e3),
       .uptime_seconds = rounded(process.uptime_seconds(), 1e3)};
   BlockedOnReader blocked_on(process);
+  // Only in another pid namespace must each thread be asked for its id.
+  const bool shares_our_ids = process.status("NSpid").size() == 1;
   for (const std::string& task : process.tasks()) {
     const std::optional<TaskStat> stat = process.stat(task);
-    const pid_t id = process.own_id(task);
+    const pid_t id = shares_our_ids ? std::stoi(task.substr(task.find('/') + 1)) : process.own_id(task);
     if (!stat || id == 0) continue;
     sample.threads.push_back({.native_id = id,
                               .name = masked_system_name(stat->name),
