@@ -25,6 +25,14 @@ class IdMap {
     slots_[position(id)] = {id, value};
   }
 
+  // Sets the value, and returns the one that the id had, or else T{}.
+  T exchange(std::uint64_t id, T value) {
+    Slot& slot = slots_[position(id)];
+    if (slot.id != 0) return std::exchange(slot.value, value);
+    add(id, value);
+    return {};
+  }
+
   const T* find(std::uint64_t id) const {
     const Slot& slot = slots_[position(id)];
     return slot.id != 0 ? &slot.value : nullptr;

@@ -5,6 +5,7 @@
 #include "analyzers/catalogue/jdbc.h"
 #include "analyzers/catalogue/libraries.h"
 #include "analyzers/catalogue/reading.h"
+#include "analyzers/grouping.h"
 #include "analyzers/java/collections.h"
 
 namespace dumpsleuth {
@@ -29,14 +30,22 @@ ObjectGroups open_proxies_by_entry(const Scene& scene) {
   });
 }
 
-std::unordered_set<ObjectId> locals_of_borrowers(const Scene& scene) {
-  std::unordered_set<ObjectId> locals;
+// Those of the entries that a thread has in a local while it borrows or returns.
+std::unordered_set<ObjectId> entries_in_transit(const Scene& scene, std::span<const JavaObject> entries) {
+  if (entries.empty()) return {};
+  IdMap<bool> is_entry(entries.size());
+  for (const JavaObject& entry : entries) is_entry.add(entry.id(), true);
+  std::unordered_set<ObjectId> found;
   for (const Thread& thread : scene.threads) {
     if (thread.roots == nullptr) continue;
-    if (!has_call(thread.stack, {{"HikariPool", "getConnection"}, {"PoolEntry", "recycle"}})) continue;
-    for (const Local& local : thread.roots->locals) locals.insert(local.object);
+    for (const Local& local : thread.roots->locals) {
+      if (is_entry.contains(local.object) &&
+          has_call(thread.stack, {{"HikariPool", "getConnection"}, {"PoolEntry", "recycle"}})) {
+        found.insert(local.object);
+      }
+    }
   }
-  return locals;
+  return found;
 }
 
 // Counts the entries, and returns those in use.
@@ -65,7 +74,9 @@ void read_hikari_loans(const Scene& scene, Pool& pool) {
   const std::vector<JavaObject> lent = count_hikari_entries(pool);
   if (lent.empty()) return;
   ObjectGroups proxies = open_proxies_by_entry(scene);
-  const std::unordered_set<ObjectId> in_transit = locals_of_borrowers(scene);
+  const std::vector<JavaObject> bare =
+      filtered(lent, [&](const JavaObject& entry) { return !proxies.contains(entry.id()); });
+  const std::unordered_set<ObjectId> in_transit = entries_in_transit(scene, bare);
   for (const JavaObject& entry : lent) {
     // An entry with no proxy is being tested for its borrower, or else the proxy was lost and collected.
     if (proxies.contains(entry.id()) || in_transit.contains(entry.id())) {

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <vector>
 
-#include "analyzers/memory/spanning_tree.h"
+#include "analyzers/memory/tree_path.h"
 #include "parsers/parallel.h"
 
 // Lengauer and Tarjan's algorithm with path compression. Semi-NCA is shorter, but quadratic for a long queue whose
@@ -52,9 +52,22 @@ class DominatorSearch {
     Junction link;
   };
 
-  struct Ancestor {
-    Vertex vertex;
-    Junction junction;  // The nearest, which may be the vertex itself.
+  // Where a walk of the tree stands.
+  struct Walk {
+    struct Ancestor {
+      Vertex vertex;
+      Junction junction;
+    };
+
+    void step(Vertex parent, Vertex vertex) {
+      path.step(parent, vertex);
+      for (; nearest.vertex > parent; above.pop_back()) nearest = above.back();
+    }
+    void meet(Ancestor junction) { above.push_back(std::exchange(nearest, junction)); }
+
+    TreePath path;
+    Ancestor nearest{};  // Of the junctions on the path.
+    LargeList<Ancestor> above;
   };
 
   // A stretch of the vertices, and the other edges that were found while it was searched.
@@ -67,8 +80,7 @@ class DominatorSearch {
 
   // Walks the tree again, to find each junction's parent among junctions and to restate the other edges in their terms.
   void contract() {
-    constexpr std::size_t kMostShares = 4;  // Each may have a path of millions of steps.
-    std::vector<Share> shares(std::min(worker_count(), kMostShares));
+    std::vector<Share> shares(worker_count());
     const std::size_t vertices = tree_.parents.count() - 1;
     Share share{.end = 1};
     for (std::size_t index = 0; index < shares.size(); ++index) {
@@ -84,32 +96,33 @@ class DominatorSearch {
   }
 
   void contract(Share share) {
-    LargeList<Ancestor> path = path_above(share.begin);
+    Walk walk = walk_down_to(share.begin);
     Junction junctions = tree_.is_junction.set_up_to(share.begin - 1);
     tree_.parents.for_each(share.begin, share.end, [&](Vertex vertex, Vertex parent) {
-      while (path.back().vertex != parent) path.pop_back();
-      Junction nearest = path.back().junction;
+      walk.step(parent, vertex);
       if (tree_.is_junction[vertex]) {
         offer(++junctions, parent);
-        states_[junctions].ancestor = std::exchange(nearest, junctions);
+        states_[junctions].ancestor = walk.nearest.junction;
+        walk.meet({vertex, junctions});
       }
-      path.push_back({vertex, nearest});
       for (; share.edge < share.end_edge && others_[share.edge].from <= vertex; ++share.edge) {
-        if (share.edge + 2 * kAhead < share.end_edge) prefetch_after(share.edge);
-        restate(others_[share.edge], path);
+        if (share.edge + 2 * kAhead < share.end_edge) prefetch_after(share.edge, walk);
+        restate(others_[share.edge], walk);
       }
     });
   }
 
-  LargeList<Ancestor> path_above(Vertex vertex) const {
-    LargeList<Ancestor> path;
-    tree_.parents.for_each_above(vertex, [&](Vertex ancestor) { path.push_back({ancestor, 0}); });
-    for (std::size_t at = 0; at < path.size() / 2; ++at) std::swap(path[at], path[path.size() - 1 - at]);
-    for (std::size_t at = 1; at < path.size(); ++at) {
-      const bool is_junction = tree_.is_junction[path[at].vertex];
-      path[at].junction = is_junction ? tree_.is_junction.set_up_to(path[at].vertex) : path[at - 1].junction;
-    }
-    return path;
+  Walk walk_down_to(Vertex vertex) const {
+    Flags is_above(vertex);
+    tree_.parents.for_each_above(vertex, [&](Vertex ancestor) { is_above.set(ancestor); });
+    Walk walk{TreePath(tree_.parents.count())};
+    Vertex parent = 0;
+    is_above.for_each([&](Vertex ancestor) {
+      if (ancestor == 0) return;
+      walk.step(std::exchange(parent, ancestor), ancestor);
+      if (tree_.is_junction[ancestor]) walk.meet({ancestor, tree_.is_junction.set_up_to(ancestor)});
+    });
+    return walk;
   }
 
   void offer(Junction junction, Vertex semi) {
@@ -119,35 +132,21 @@ class DominatorSearch {
     }
   }
 
-  [[gnu::always_inline]] void prefetch_after(std::uint32_t edge) const {
+  [[gnu::always_inline]] void prefetch_after(std::uint32_t edge, const Walk& walk) const {
+    walk.path.prefetch(others_[edge + kAhead].to);
     tree_.is_junction.prefetch(others_[edge + 2 * kAhead].to);
     __builtin_prefetch(&states_[tree_.is_junction.set_up_to(others_[edge + kAhead].to)]);
   }
 
   // An edge from a higher vertex offers the point where the two branches of the tree meet, and whatever the junctions
   // between that point and its source are offered. One with no more to offer then leads to the root.
-  void restate(SpanningTree::OtherEdge& edge, LargeList<Ancestor>& path) {
+  void restate(SpanningTree::OtherEdge& edge, const Walk& walk) {
     const auto [from, to] = std::exchange(edge, {});
     const Junction target = tree_.is_junction.set_up_to(to);
-    const Junction source = path.back().junction;
+    const Junction source = walk.nearest.junction;
     if (from >= to && source == target) return;  // It leads back up, past no junction.
-    offer(target, from < to ? from : last_up_to(path, to));
+    offer(target, from < to ? from : walk.path.last_up_to(to));
     if (from > to && source > target) edge = {source, target};
-  }
-
-  // Gallops, since the answer is mostly near the end of a path that may have millions of steps.
-  static Vertex last_up_to(const LargeList<Ancestor>& path, Vertex vertex) {
-    std::size_t high = path.size() - 1;
-    std::size_t low = high;
-    for (std::size_t stride = 1; path[low].vertex > vertex; stride *= 2) {
-      high = low;
-      low -= std::min(low, stride);
-    }
-    while (high - low > 1) {
-      const std::size_t middle = (low + high) / 2;
-      (path[middle].vertex <= vertex ? low : high) = middle;
-    }
-    return path[low].vertex;
   }
 
   // By target, so that what they lead to can be fetched well ahead.
@@ -219,6 +218,11 @@ DominatorTree lay_out(PackedParents parents, const Flags is_junction, LargeArray
   // First the number of vertices below each. Those then take their places from the last back, which leaves its own.
   LargeArray<std::uint32_t> places(parents.count());
   LargeArray<std::uint32_t> sizes(parents.count());
+  // Several cores are quicker to get the pages from the system.
+  constexpr std::size_t kPiece = 1 << 21;
+  parallel_ranges(places.size(), kPiece, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t vertex = begin; vertex < end; vertex += 1024) places[vertex] = 0;
+  });
   Junction junction = dominators.size() - 1;
   parents.for_each_backwards([&](Vertex vertex, Vertex parent) {
     places[is_junction[vertex] ? dominators[junction--] : parent] += places[vertex] + 1;
@@ -226,7 +230,6 @@ DominatorTree lay_out(PackedParents parents, const Flags is_junction, LargeArray
   sizes[0] = places[0] + 1;
   parents.for_each(1, parents.count(), [&](Vertex vertex, Vertex parent) {
     // Memory is at its peak here.
-    constexpr Vertex kPiece = 1 << 21;
     if (vertex % kPiece == 0) {
       parents.discard(vertex - kPiece, vertex);
       dominators.discard(0, junction - junction % (kPiece / 4));

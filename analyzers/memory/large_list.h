@@ -77,9 +77,10 @@ class Flags {
   std::uint32_t set_up_to(std::size_t index) const {
     return before_[index / 64] + count_bits(words_[index / 64] << (63 - index % 64));
   }
+  [[gnu::always_inline]] void prefetch_flag(std::size_t index) const { __builtin_prefetch(&words_[index / 64]); }
   [[gnu::always_inline]] void prefetch(std::size_t index) const {
     __builtin_prefetch(&before_[index / 64]);
-    __builtin_prefetch(&words_[index / 64]);
+    prefetch_flag(index);
   }
 
   // Calls `visit(index)` for those that are set, in order.

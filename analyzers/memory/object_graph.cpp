@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <unordered_set>
 
 #include "analyzers/java/object.h"
 #include "parsers/error.h"
@@ -234,23 +235,25 @@ Graph ObjectGraph::read_edges(Locals locals) const {
   return std::move(draft.graph);
 }
 
-std::optional<Graph> ObjectGraph::read_edges_outside(std::span<const ObjectId> closed) const {
-  const std::size_t most = std::max<std::size_t>(numbers_.count() / 32, 10'000);
+std::optional<Graph> ObjectGraph::read_edges_up_to(std::span<const ObjectId> targets, Locals locals) const {
+  const std::size_t most = std::max<std::size_t>(numbers_.count() / 128, 10'000);
   if (!heap_.contents()->is_whole_heap()) return std::nullopt;
-  Draft draft(*this, Locals::Included);
+  Draft draft(*this, locals);
   EdgeReader reader(*this, draft);
   Flags is_seen(draft.graph.node_count());
-  for (const ObjectId object : closed) is_seen.set(numbers_.node(object));
+  std::unordered_set<Node> missing;
+  for (const ObjectId object : targets) missing.insert(numbers_.node(object));
   HeapPart part;
   std::size_t count = 0;
-  for (std::vector<Node> level{Graph::kRoot}; !level.empty();) {
+  for (std::vector<Node> level{Graph::kRoot}; !level.empty() && !missing.empty();) {
     std::vector<ObjectId> ids;
     for (const Node from : std::exchange(level, {})) {
       for (auto at = draft.graph.first_edge[from]; at != Graph::kNoEdge; at = draft.graph.edge_after(at)) {
         const Node to = draft.graph.edge(at).to;
-        if (is_seen[to]) continue;
-        if (++count > most) return std::nullopt;
+        if (is_seen[to] || draft.graph.edge(at).is_weak != 0) continue;
         is_seen.set(to);
+        if (missing.erase(to) > 0) continue;
+        if (++count > most) return std::nullopt;
         level.push_back(to);
         ids.push_back(numbers_.object(to));
       }

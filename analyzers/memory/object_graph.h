@@ -28,9 +28,9 @@ class ObjectGraph {
 
   // Costs a pass over the heap. The edges are the larger part, so they are kept only while they are needed.
   Graph read_edges(Locals locals = Locals::Included) const;
-  // Only the edges that are reached without passing through `closed` or a long array, which takes no pass. Nothing when
-  // they are more than a small part of the heap.
-  std::optional<Graph> read_edges_outside(std::span<const ObjectId> closed) const;
+  // Only the strong edges that are reached before the last of `targets` is, without passing through those or a long
+  // array. That takes no pass. Nothing when they are more than a small part of the heap.
+  std::optional<Graph> read_edges_up_to(std::span<const ObjectId> targets, Locals locals) const;
 
   // Calls `visit` on every part of the heap, from several threads. `worker` is as in parallel_for.
   void for_each_part(bool with_references, const std::function<void(const HeapPart&, std::size_t worker)>& visit) const;

@@ -134,8 +134,11 @@ std::vector<RootPath> path_to_each(const ObjectGraph& objects, std::span<const O
     }
   };
   // Most of a heap is inside the targets, and the way to them seldom leads through that.
-  if (auto outside = objects.read_edges_outside(targets))
+  for (const ObjectGraph::Locals locals : {ObjectGraph::Locals::LeftOut, ObjectGraph::Locals::Included}) {
+    std::optional<Graph> outside = missing.empty() ? std::nullopt : objects.read_edges_up_to(targets, locals);
+    if (!outside) break;
     search_in(std::move(*outside), {Edges::StrongButNoLocals, Edges::Strong});
+  }
   if (!missing.empty()) search_in(objects.read_edges(), {Edges::StrongButNoLocals, Edges::Strong, Edges::All});
   return paths;
 }

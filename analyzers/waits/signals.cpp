@@ -5,8 +5,8 @@
 #include "analyzers/scene/application.h"
 #include "analyzers/waits/unowned.h"
 #include "analyzers/waits/waits.h"
+#include "analyzers/waits/wakers/crowd_search.h"
 #include "analyzers/waits/wakers/producers.h"
-#include "analyzers/waits/wakers/waker_search.h"
 
 // Futures of any library, latches, conditions and queues. They record no owner, so a heap is searched for whoever could
 // end the wait.
@@ -157,7 +157,7 @@ void add_signals(Investigation& investigation) {
                              !thread.reading.retries;
     if (is_searched) awaited.push_back(awaited_by(scene, index));
   }
-  const std::vector<Wakers> wakers = search_wakers(investigation, awaited, SearchDepth::Far);
+  const std::vector<Wakers> wakers = search_wakers_of_crowds(investigation, awaited, SearchDepth::Far);
   Signals signals(investigation);
   std::size_t next = 0;
   for (const ThreadIndex waiter : waiters) {

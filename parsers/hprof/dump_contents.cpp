@@ -95,7 +95,7 @@ inline void DumpContents::read_object(const Record& record, bool with_references
     out.long_arrays.push_back({record.id, 0, type->index, std::exchange(count, 0)});
   } else if (with_references && count > 0) {
     count = 0;
-    heap_.for_each_reference(record, [&](ObjectId target, std::size_t) {
+    IndexedDump::for_each_reference(record, type, [&](ObjectId target, std::size_t) {
       out.references.push_back(target);
       ++count;
       return true;

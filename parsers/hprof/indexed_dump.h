@@ -31,13 +31,17 @@ struct IndexedDump {
   // an element's index or a field's offset. Returns false when `visit` does, or when the layout is unknown.
   template <typename Visit>
   bool for_each_reference(const Record& object, Visit visit) const {
+    return for_each_reference(object, object.tag == Tag::Instance ? classes.of(object) : nullptr, visit);
+  }
+  // The same when its class is at hand.
+  template <typename Visit>
+  static bool for_each_reference(const Record& object, const ClassLayout* type, Visit visit) {
     if (object.tag == Tag::ObjectArray) {
       Cursor in = object.read_body();
       for (std::size_t element = 0; element < object.length; ++element) {
         if (const ObjectId target = in.id(); target != 0 && !visit(target, element)) return false;
       }
     } else if (object.tag == Tag::Instance) {
-      const ClassLayout* type = classes.of(object);
       if (type == nullptr || !type->layout_known || type->record_bytes != object.body.size()) return false;
       for (const std::size_t offset : type->reference_offsets) {
         const ObjectId target = object.read_body().skip(offset).id();

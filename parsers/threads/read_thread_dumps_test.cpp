@@ -262,7 +262,7 @@ TEST_CASE("threads that repeat one another in jcmd's JSON read as they do withou
         "{}\n  {{\n  \"tid\": \"{}\",\n  \"virtual\": {},\n  \"name\": \"{}\",\n  \"state\": \"WAITING\",\n"
         "  \"parkBlocker\": {{\n   \"object\": \"a.Lock@{}\"\n  }},\n  \"stack\": [\n   \"a.B.c(B.java:{})\"\n  ]{}\n  "
         "}}",
-        id == 1 ? "" : ",", id, id % 5 != 0, name, 1 + id % 2, 1 + id % 3,
+        id == 1 ? "" : ",", id, id % 5 != 0, name, id < 40 ? 1 + id % 2 : id, 1 + id % 3,
         id % 13 == 0 ? R"(, "monitorsOwned": [{"depth": 0, "locks": ["a.M@9"]}])" : "");
   }
   const std::string text = R"({"threadDump": {"threadContainers": [{"threads": [)" + entries + "\n]}]}}";

@@ -39,6 +39,8 @@ class KeeperTree::Search {
   }
 
  private:
+  static constexpr Graph::Cursor kFewEdges = 8;
+
   struct WeakEdge {
     Rank from;
     Node to;
@@ -57,6 +59,7 @@ class KeeperTree::Search {
   void follow(Rank from, Graph::Cursor edges) {
     for (Graph::Cursor at = edges; at != Graph::kNoEdge; at = graph_.edge_after(at)) {
       const Graph::Edge edge = graph_.edge(at);
+      if (at - edges >= kFewEdges) prefetch_after(at);
       if (edge.is_weak == 0) {
         add(edge.to, from);
       } else if (!is_seen_[edge.to]) {
@@ -79,7 +82,21 @@ class KeeperTree::Search {
     if (const Graph::Cursor later = queue_[next_ + 2 * kAhead]; later >= Graph::kListed) {
       __builtin_prefetch(&graph_.edges[later - Graph::kListed]);
     }
-    __builtin_prefetch(&graph_.first_edge[graph_.edge(queue_[next_ + kAhead]).to]);
+    Graph::Cursor at = queue_[next_ + kAhead];
+    for (Graph::Cursor count = 0; at != Graph::kNoEdge && count < kFewEdges; ++count, at = graph_.edge_after(at)) {
+      prefetch(graph_.edge(at).to);
+    }
+  }
+
+  // A large array points all over the heap.
+  [[gnu::always_inline]] void prefetch_after(Graph::Cursor at) const {
+    constexpr std::size_t kAhead = 24;
+    if (at - Graph::kListed + kAhead < graph_.edges.size()) prefetch(graph_.edge(at + kAhead).to);
+  }
+
+  [[gnu::always_inline]] void prefetch(Node node) const {
+    is_seen_.prefetch_flag(node);
+    __builtin_prefetch(&graph_.first_edge[node]);
   }
 
   void follow_roots(std::initializer_list<GcRoot::Kind> kinds) {

@@ -44,7 +44,9 @@ class Screen {
       : scene_(scene), barriers_(barriers), sample_(sample), lent_(lent), spare_(8 * scene.threads.size()) {}
 
   bool is_bystander(const Thread& thread) {
+    if (found_.size() >= kUsualObjects) found_later_ = {};
     found_.clear();
+    links_.clear();
     is_involved_ = false;
     recent(thread.object.id()) = thread.object.id();
     follow(thread.object.id());
@@ -56,9 +58,8 @@ class Screen {
     }
     if (is_involved_) {
       for (const ObjectId id : found_) recent(id) = 0;
-    } else if (found_.size() > kUsualObjects) {
-      // A future's list of waiters, say, which leads from each through all the later ones.
-      for (const ObjectId id : found_) harmless_.add(id, true);
+    } else {
+      for (const ObjectId id : links_) harmless_links_.add(id, true);
     }
     spare_ -= std::min(spare_, found_.size() - std::min(found_.size(), kUsualObjects));
     return !is_involved_;
@@ -76,7 +77,15 @@ class Screen {
     scene_.sieve->references(id, most, references_);
     is_involved_ = is_involved_ || references_.size() == most || found_.size() > most;
     for (const Reference& reference : references_) {
-      if (!is_weak(reference)) arrive(reference.to);
+      // A list of waiters leads from each of them through all the others.
+      const bool is_link = reference.field.starts_with("next") || reference.field.starts_with("prev");
+      const bool may_be_thread = reference.field == "waiter" || reference.field == "thread";
+      if (is_weak(reference) || (is_link && harmless_links_.contains(reference.to)) ||
+          (may_be_thread && recent(reference.to) != reference.to && scene_.thread_by_object.contains(reference.to))) {
+        continue;
+      }
+      if (is_link) links_.push_back(reference.to);
+      arrive(reference.to);
     }
   }
 
@@ -87,10 +96,10 @@ class Screen {
       return;
     }
     recent(id) = id;
+    if (found_.size() >= kUsualObjects && found_later_.exchange(id, true)) return;
     // Nothing is noted of an owner who comes after three others.
     const Visit* visit = sample_.visit(id);
-    if (visit != nullptr && visit->is_crowded()) return;
-    if (!harmless_.contains(id)) found_.push_back(id);
+    if (visit == nullptr || !visit->is_crowded()) found_.push_back(id);
   }
 
   const Scene& scene_;
@@ -99,9 +108,11 @@ class Screen {
   const IdMap<bool>& lent_;
   std::size_t spare_;  // Objects that may yet be followed beyond each thread's usual ones.
   std::vector<ObjectId> found_;
+  IdMap<bool> found_later_;  // After the usual ones, in case `recent_` keeps forgetting a part of a ring.
   std::vector<Reference> references_;
   std::array<ObjectId, 1 << kRecentBits> recent_{};  // Each is harmless, or in `found_`.
-  IdMap<bool> harmless_;
+  std::vector<ObjectId> links_;
+  IdMap<bool> harmless_links_;
   bool is_involved_ = false;
 };
 

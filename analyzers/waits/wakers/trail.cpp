@@ -92,18 +92,35 @@ bool does_input(const Thread& thread) {
 }
 
 Touches::Touches(const Scene& scene) : scene_(scene) {
+  std::size_t count = 0;
+  for (const Thread& thread : scene.threads) count += thread.roots != nullptr ? thread.roots->locals.size() : 0;
+  links_.reserve(count);
+  last_links_ = IdMap<std::uint32_t>(count / 4);
   for (ThreadIndex index = 0; index < scene.threads.size(); ++index) {
     const Thread& thread = scene.threads[index];
     if (thread.roots == nullptr) continue;
-    for (const Local& local : thread.roots->locals) touches_[local.object].push_back(touch_by(scene, index, local));
+    for (const Local& local : thread.roots->locals) last_links_.prefetch(local.object);
+    for (const Local& local : thread.roots->locals) {
+      links_.push_back({touch_by(scene, index, local), last_links_.exchange(local.object, links_.size() + 1)});
+    }
   }
-  for (auto& [object, touches] : touches_) thin_out(scene, touches);
+}
+
+const std::vector<Touch>& Touches::all_of(ObjectId object) const {
+  const auto [entry, is_new] = touches_.try_emplace(object);
+  std::vector<Touch>& touches = entry->second;
+  if (!is_new) return touches;
+  for (std::uint32_t link = last_links_.value_or(object, 0); link != 0; link = links_[link - 1].previous) {
+    touches.push_back(links_[link - 1].touch);
+  }
+  std::ranges::reverse(touches);
+  thin_out(scene_, touches);
+  return touches;
 }
 
 std::vector<Touch> Touches::of(ObjectId object, ThreadIndex waiter) const {
-  const auto found = touches_.find(object);
-  if (found == touches_.end()) return {};
-  std::vector<Touch> touches = filtered(found->second, [&](const Touch& touch) { return touch.thread != waiter; });
+  if (!last_links_.contains(object)) return {};
+  std::vector<Touch> touches = filtered(all_of(object), [&](const Touch& touch) { return touch.thread != waiter; });
   if (scene_.threads[waiter].roots == nullptr) return touches;
   for (const Local& local : scene_.threads[waiter].roots->locals) {
     if (local.object == object) touches.push_back(touch_by(scene_, waiter, local));

@@ -55,12 +55,20 @@ class Touches {
   Involvement involvement_of_thread(const Trail& trail, ThreadIndex thread, ThreadIndex waiter) const;
 
  private:
+  const std::vector<Touch>& all_of(ObjectId object) const;
   bool is_this(const Trail& trail, const Touch& touch) const;
   bool is_lent_for_good(const Thread& thread, const Touch& touch) const;
   Involvement of_waiter(const Trail& trail, const Touch& touch) const;
 
   const Scene& scene_;
-  std::unordered_map<ObjectId, std::vector<Touch>> touches_;
+  // Each object's locals are chained, from the last thread's back. There may be millions, and few are asked for.
+  struct Link {
+    Touch touch;
+    std::uint32_t previous = 0;  // From 1.
+  };
+  std::vector<Link> links_;
+  IdMap<std::uint32_t> last_links_;
+  mutable std::unordered_map<ObjectId, std::vector<Touch>> touches_;
 };
 
 // Whether the thread is a loop that waits for input from outside the JVM.

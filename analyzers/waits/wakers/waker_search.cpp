@@ -29,8 +29,15 @@ constexpr int kTimerDistance = 5;
 // What all searches of one heap share.
 struct Ground {
   explicit Ground(const Investigation& investigation)
-      : scene(investigation.scene), executors(investigation.executors), touches(scene), queued(scene, executors) {
+      : scene(investigation.scene),
+        executors(investigation.executors),
+        touches(scene),
+        queued(scene, executors),
+        awaited_by(scene.threads.size()) {
     for (const Reference& reference : scene.sieve->static_references()) static_values.insert(reference.to);
+    const auto hides_locals = [](const Thread& thread) { return thread.is_virtual && thread.roots == nullptr; };
+    shows_all_locals =
+        scene.heap_is_whole() && scene.heap_has_locals && std::ranges::none_of(scene.threads, hides_locals);
   }
 
   const Scene& scene;
@@ -38,8 +45,9 @@ struct Ground {
   Touches touches;
   QueuedTasks queued;
   std::unordered_set<ObjectId> static_values;
-  std::unordered_map<ThreadIndex, ObjectId> awaited_by;  // Where that is known exactly.
+  std::vector<ObjectId> awaited_by;  // By thread; 0 unless that is known exactly.
   std::unordered_map<ObjectId, std::vector<ObjectId>> chain_ends;
+  bool shows_all_locals = false;
 };
 
 bool is_timer(const JavaObject& object) {
@@ -118,10 +126,8 @@ class WakerSearch {
     if (finds.empty() || scene.any(wakers_.servers, rests_on_socket)) find_peer();
     wakers_.is_on_socket = scene.any(wakers_.servers, rests_on_socket) && wakers_.peer &&
                            std::ranges::none_of(wakers_.way, queues_for_a_loan);
-    const auto hides_locals = [](const Thread& thread) { return thread.is_virtual && thread.roots == nullptr; };
-    wakers_.is_exhausted = is_whole_ && frontier_.empty() && finds_.empty() && !trails_.empty() &&
-                           scene.heap_is_whole() && scene.heap_has_locals &&
-                           std::ranges::none_of(scene.threads, hides_locals);
+    wakers_.is_exhausted =
+        is_whole_ && frontier_.empty() && finds_.empty() && !trails_.empty() && ground_.shows_all_locals;
     return std::move(wakers_);
   }
 
@@ -197,9 +203,7 @@ class WakerSearch {
   void note(const Find& find) {
     if (find.involvement == Involvement::None) return;
     // Each who joins a future parks on an object of its own.
-    const auto other =
-        find.executor || find.thread == waiter_ ? ground_.awaited_by.end() : ground_.awaited_by.find(find.thread);
-    if (other != ground_.awaited_by.end() && other->second == wakers_.object) return;
+    if (!find.executor && find.thread != waiter_ && ground_.awaited_by[find.thread] == wakers_.object) return;
     if (find.involvement != Involvement::Bystander || finds_.empty()) finds_.push_back(find);
     if (find.involvement >= Involvement::Server && !nearest_) nearest_ = trails_[find.trail].distance;
   }
@@ -269,16 +273,20 @@ class WakerSearch {
 }  // namespace
 
 std::vector<Wakers> search_wakers(const Investigation& investigation, std::span<const Awaited> awaited,
-                                  SearchDepth depth) {
+                                  SearchDepth depth, const std::vector<bool>& is_left_out) {
   if (awaited.empty()) return {};
   Ground ground(investigation);
   for (const Awaited& one : awaited) {
-    if (one.is_exact && !one.objects.empty()) ground.awaited_by.emplace(one.waiter, one.objects.front());
+    if (one.is_exact && !one.objects.empty()) ground.awaited_by[one.waiter] = one.objects.front();
+  }
+  std::vector<std::size_t> places;
+  for (std::size_t place = 0; place < awaited.size(); ++place) {
+    if (is_left_out.empty() || !is_left_out[place]) places.push_back(place);
   }
   const std::size_t most_objects = std::clamp(kObjectsInAll / awaited.size(), kLeastObjects, kMostObjects);
   std::vector<WakerSearch> searches;
-  searches.reserve(awaited.size());
-  for (const Awaited& one : awaited) searches.emplace_back(ground, one, most_objects);
+  searches.reserve(places.size());
+  for (const std::size_t place : places) searches.emplace_back(ground, awaited[place], most_objects);
 
   ReferrerTable table(ground.scene, kLeastReferences + kReferencesPerWaiter * awaited.size());
   for (int pass = 0; pass < (depth == SearchDepth::Near ? kNearPasses : kFarPasses); ++pass) {
@@ -287,9 +295,8 @@ std::vector<Wakers> search_wakers(const Investigation& investigation, std::span<
     if (wanted.empty() || !table.fetch(std::move(wanted))) break;
     for (WakerSearch& search : searches) search.advance(table);
   }
-  std::vector<Wakers> found;
-  found.reserve(searches.size());
-  for (WakerSearch& search : searches) found.push_back(search.finish());
+  std::vector<Wakers> found(awaited.size());
+  for (std::size_t index = 0; index < places.size(); ++index) found[places[index]] = searches[index].finish();
   return found;
 }
 

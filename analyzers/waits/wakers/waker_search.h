@@ -31,8 +31,9 @@ struct Wakers {
 
 enum class SearchDepth : std::uint8_t { Near, Far };
 
-// Follows referrers backwards, for all waiters in the same passes over the heap.
+// Follows referrers backwards, for all waiters in the same passes over the heap. Those that are left out get an
+// empty result, and only count as fellow waiters.
 std::vector<Wakers> search_wakers(const Investigation& investigation, std::span<const Awaited> awaited,
-                                  SearchDepth depth);
+                                  SearchDepth depth, const std::vector<bool>& is_left_out = {});
 
 }  // namespace dumpsleuth

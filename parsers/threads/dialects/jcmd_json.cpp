@@ -98,6 +98,8 @@ class JcmdListener final : public JsonListener {
     entry_ = model->second;
     read_thread_field("tid", twins_[index].id);
     read_thread_field("name", twins_[index].name);
+    if (!twins_[index].blocker.empty() && entry_.thread.wait)
+      entry_.thread.wait->lock = parse_lock(twins_[index].blocker, list_.storage());
     list_.add_thread(std::exchange(entry_, {}), dump_);
   }
 

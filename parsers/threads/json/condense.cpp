@@ -26,10 +26,10 @@ std::string_view unindented(std::string_view text) {
 }
 
 // The string on a line that has only it after `opening`, if it needs no decoding.
-std::optional<std::string_view> plain_string(std::string_view line, std::string_view opening) {
-  constexpr std::string_view kClosing = "\",\n";
-  if (!skip(line, opening) || !line.ends_with(kClosing)) return std::nullopt;
-  line.remove_suffix(kClosing.size());
+std::optional<std::string_view> plain_string(std::string_view line, std::string_view opening,
+                                             std::string_view closing = "\",\n") {
+  if (!skip(line, opening) || !line.ends_with(closing)) return std::nullopt;
+  line.remove_suffix(closing.size());
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
   return std::ranges::all_of(line, is_plain) ? std::optional(line) : std::nullopt;
 }
@@ -53,6 +53,12 @@ class Condenser {
     std::size_t start = 0;  // In the result.
     std::optional<std::string_view> id;
     std::optional<std::string_view> name;
+    std::string_view blocker;
+  };
+
+  struct Model {
+    std::size_t number = 0;
+    std::string_view blocker;
   };
 
   void take_line() {
@@ -72,6 +78,10 @@ class Condenser {
     constexpr std::size_t kLongestLikeness = 1000;
     if (!entry_->id && (entry_->id = plain_string(line, "\"tid\": \""))) return;
     if (!entry_->name && (entry_->name = plain_string(line, "\"name\": \""))) return;
+    if (const auto blocker = entry_->blocker.empty() ? plain_string(line, "\"object\": \"", "\"\n") : std::nullopt) {
+      entry_->blocker = *blocker;
+      line = before(line, "@");
+    }
     if (likeness_.size() + line.size() > kLongestLikeness || line.starts_with("\"carrier\"")) return entry_.reset();
     likeness_ += line;
   }
@@ -100,16 +110,17 @@ class Condenser {
     constexpr std::size_t kMostModels = 10'000;
     std::string_view beyond = rest_;
     if (!entry.id || !entry.name || !skip(beyond, "\n") || !skip(beyond = unindented(beyond), "}")) return false;
-    const auto model = model_numbers_.find(likeness_ += stack_number);
-    if (model == model_numbers_.end()) {
-      if (model_numbers_.size() == kMostModels) return false;
-      append_member(kModelNumberKey, std::to_string(model_numbers_.size())).append(",");
-      model_numbers_.emplace(likeness_, model_numbers_.size());
+    const auto model = models_.find(likeness_ += stack_number);
+    if (model == models_.end()) {
+      if (models_.size() == kMostModels) return false;
+      append_member(kModelNumberKey, std::to_string(models_.size())).append(",");
+      models_.emplace(likeness_, Model{models_.size(), entry.blocker});
       return false;
     }
     result_.json.resize(entry.start);
     result_.json += std::to_string(result_.twins.size());
-    result_.twins.push_back({model->second, *entry.id, *entry.name});
+    const auto& [number, blocker] = model->second;
+    result_.twins.push_back({number, *entry.id, *entry.name, entry.blocker == blocker ? "" : entry.blocker});
     rest_ = beyond;
     return true;
   }
@@ -124,7 +135,7 @@ class Condenser {
   std::optional<Entry> entry_;
   std::string likeness_;  // The entry's other lines.
   std::unordered_map<std::string_view, std::size_t, LongTextHash> stack_numbers_;
-  std::unordered_map<std::string, std::size_t> model_numbers_;
+  std::unordered_map<std::string, Model> models_;
 };
 
 }  // namespace

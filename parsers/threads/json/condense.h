@@ -15,6 +15,7 @@ struct Twin {
   std::size_t model = 0;
   std::string_view id;
   std::string_view name;
+  std::string_view blocker;  // Of the same class; empty if it is the same object.
 };
 
 struct CondensedDump {
