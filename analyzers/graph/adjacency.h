@@ -20,7 +20,7 @@ class Adjacency {
   Adjacency(std::size_t nodes, std::span<const Edge> edges) : starts_(nodes + 1), targets_(edges.size()) {
     for (const Edge& edge : edges) ++starts_[edge.from];
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    for (auto edge = edges.rbegin(); edge != edges.rend(); ++edge) targets_[--starts_[edge->from]] = edge->to;
+    for (std::size_t at = edges.size(); at-- > 0;) targets_[--starts_[edges[at].from]] = edges[at].to;
   }
 
   std::size_t size() const { return starts_.size() - 1; }

@@ -221,9 +221,10 @@ class SeriesComparison {
       const ApplicationFrames is_application(scene_, stack);
       const bool has_application = std::ranges::any_of(stack, is_application);
       std::vector<FrameRef>& path = paths.emplace_back();
-      for (auto frame = stack.rbegin(); frame != stack.rend(); ++frame) {
-        if (has_application ? is_application(*frame) : !may_be_hidden(*frame)) path.emplace_back(&*frame);
+      for (const Frame& frame : stack) {
+        if (has_application ? is_application(frame) : !may_be_hidden(frame)) path.emplace_back(&frame);
       }
+      std::ranges::reverse(path);
     }
     FrameRef common;
     for (std::size_t depth = 0; depth < paths.back().size(); ++depth) {
