@@ -196,6 +196,34 @@ TEST_CASE("a hook that joins the caller of System.exit is in a deadlock") {
   CHECK(outcome(StagedJvm(job + Actor("shutdown", kJoins, "shop.Service.stop"))) == "deadlock error [job shutdown]");
 }
 
+TEST_CASE("a hook that stops a class joins that class's resting thread, and not the caller of System.exit") {
+  const Actor job("job", kJoins, "java.lang.Shutdown.runHooks java.lang.System.exit shop.Job.fail");
+  const Actor writer("writer", kTakes, "shop.Outbox.drain");
+  const Judged judged(thrice(job + Actor("shutdown", kJoins, "shop.Outbox.destroy") + writer));
+  CHECK(judged.analysis.verdict == Verdict::Stall);
+  CHECK_THAT(outcome(judged.analysis), ContainsSubstring("writer"));
+}
+
+TEST_CASE("parties that wait at one Phaser do not wait for each other") {
+  const Pose arrives = parked("juc.Phaser.arriveAndAwaitAdvance(phaser)", "juc.Phaser$QNode");
+  const Cast parties =
+      Actor("a", arrives, "shop.Shards.read").on("first") + Actor("b", arrives, "shop.Shards.read").on("second");
+  CHECK(outcome(thrice(parties).heap(
+            "phaser java.util.concurrent.Phaser evenQ=first; first phaser=phaser next=second; second phaser=phaser")) ==
+        "lost-signal error [a b]");
+}
+
+TEST_CASE("a main is idle at a command line, and in a library's proxy loop") {
+  const auto main_in = [](const Pose& pose, std::string_view frames) {
+    return outcome(thrice(Actor("main", pose, frames, kInMain)));
+  };
+  CHECK(main_in(kReadsPipe, "org.lang.CommandLineReader.read org.lang.Parser.line org.lang.Interpreter.step") ==
+        "healthy");
+  CHECK(main_in(kReadsPipe, "org.lang.Tokens.next org.lang.Parser.line org.lang.Interpreter.step") != "healthy");
+  CHECK(main_in(kSelects, "org.wire.Poller.step org.wire.Sockets.proxy") == "healthy");
+  CHECK(main_in(kSelects, "org.wire.Poller.step org.wire.Sockets.proxyCall") != "healthy");
+}
+
 TEST_CASE("a thread that comes round to a lock that is not reentrant waits for itself") {
   const Pose stamped = parked("juc.locks.StampedLock.readLock", "juc.locks.StampedLock");
   const auto asking = [&](const std::string& below) {

@@ -19,7 +19,8 @@ bool is_terminal(const Frame& frame) {
 
 bool is_console(const Frame& frame) {
   return is_terminal(frame) || has_word(simple_name(frame.class_name), {"shell"}) ||
-         has_word(frame.method, {"prompt", "stdin"}) || frame.class_name.ends_with("System$In");
+         frame.class_name.ends_with("CommandLineReader") || has_word(frame.method, {"prompt", "stdin"}) ||
+         frame.class_name.ends_with("System$In");
 }
 
 class ShapeJudge {

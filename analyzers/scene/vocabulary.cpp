@@ -76,8 +76,8 @@ bool awaits_work(const Frame& frame) {
 }
 
 bool listens(const Frame& frame) {
-  // With more to its name, `select` is a query.
-  if (is_same_word(verb_of(frame), "select")) return true;
+  // With more to its name, `select` is a query, and the others pass on one request.
+  if (is_among(verb_of(frame), {"select", "proxy", "relay"})) return true;
   return starts_with_word(verb_of(frame), {"take", "poll", "receive", "recv", "consume", "dequeue", "drain",
                                            "subscribe", "psubscribe", "listen", "accept", "watch", "tail"}) &&
          !has_word(frame.method, {"response", "reply", "one", "list", "server"});

@@ -47,6 +47,8 @@ Resource signal_resource(const Thread& thread) {
 Awaited awaited_by(const Scene& scene, ThreadIndex index) {
   const Thread& thread = scene.threads[index];
   if (const JavaObject future = jdk_future_awaited(scene, thread)) return {index, {future.id()}};
+  // Each party parks on a node of its own.
+  if (thread.blocker.is_a("Phaser$QNode") && thread.blocker["phaser"]) return {index, {thread.blocker["phaser"].id()}};
   if (thread.blocker) return {index, {thread.blocker.id()}};
   // Object.wait and a bare park name no object, so it is among the innermost locals.
   const LockWait* wait = thread.dumped_wait();

@@ -30,10 +30,17 @@ bool is_called_back_by_own_server(const WakerQuestion& asked) {
 Threads threads_of_same_class(const WakerQuestion& asked) {
   const Thread& waiter = asked.waiter;
   if (waiter.activity() != Activity::Joining || !waiter.in_application || is_plumbing(*waiter.place)) return {};
-  return asked.others([&](const Thread& thread) {
+  const auto is_started_by_it = [&](const Thread& thread) {
     const Frame* foot = foot_of(thread.stack);
     return foot != nullptr && !thread.reading.is_main && !foot->method.starts_with("lambda$main") &&
            outer_class(foot->class_name) == outer_class(waiter.place->class_name);
+  };
+  Threads busy = asked.others(is_started_by_it);
+  if (!busy.empty() || !stops(*waiter.place)) return busy;
+  // One that waits for work does not see the flag that tells it to stop.
+  return asked.scene.threads_where([&](const Thread& thread) {
+    return thread.is_idle() && is_started_by_it(thread) &&
+           foot_of(thread.stack)->class_name.starts_with(waiter.place->class_name);
   });
 }
 
