@@ -126,10 +126,10 @@ def self_asking_loop(letters: int, callers: int) -> Incident:
     return _incident(f"loop-{letters}-{callers}", scenario)
 
 
-def out_of_memory() -> Incident:
-    """30 million objects, which the JVM dumped at the error."""
+def out_of_memory(shape: str) -> Incident:
+    """About 30 million objects of an "archive" or a "depot", which the JVM dumped at the error."""
     options = [*DUMP_WHEN_FULL, "-Xmx780m"]
-    return _incident("out-of-memory", office("full", "Hoard", {"shape": "archive"}, jdk=21, jvm_options=options))
+    return _incident(f"full-{shape}", office("full", "Hoard", {"shape": shape}, jdk=21, jvm_options=options))
 
 
 def hoard(shape: str, count: int) -> Incident:

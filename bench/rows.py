@@ -167,17 +167,22 @@ def heap(session: Session) -> None:
         session.faster(ours, 3, HPROF_SLURP.name, slurp)
 
 
-def retained(session: Session) -> None:
-    """heap retained and the verdict on a 1.25 GB hprof of a full heap, then with private memory capped at 900 MB"""
-    dump = inputs.out_of_memory().heap
+def _full_heap(session: Session, shape: str, owner: str) -> None:
+    dump = inputs.out_of_memory(shape).heap
     analyzer = session.peer(HPROF_ANALYZER, dump, session.scratch / "report.json")
     for command in (("heap", "retained"), ("analyze",)):
         ours = session.ours(*command, dump)
-        _mentions(session, ours, "byNumber")
+        _mentions(session, ours, owner)
         session.faster(ours, 20, HPROF_ANALYZER.name, analyzer)
         session.memory(ours, 0.35, "the file", dump.stat().st_size)
         session.same_answer(session.ours(*command, dump, data_limit=900 * MEGABYTE), ours)
     session.require([] if ours.output.startswith(b"Memory") else ["the verdict is not memory"])
+
+
+def retained(session: Session) -> None:
+    """heap retained and the verdict on two full heaps of 1.2 GB, then with private memory capped at 900 MB"""
+    _full_heap(session, "archive", "byNumber")
+    _full_heap(session, "depot", "Depot")
 
 
 def spill(session: Session) -> None:

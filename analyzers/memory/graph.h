@@ -27,15 +27,6 @@ struct Graph {
   Edge edge(Cursor at) const { return at < kListed ? Edge{at, 0, 1} : edges[at - kListed]; }
   Cursor edge_after(Cursor at) const { return edge(at).is_last != 0 ? kNoEdge : at + 1; }
 
-  // Has the processor fetch what a search will need a few edges on. A large array points all over the heap.
-  // GCC drops a call that only prefetches, unless it must inline it.
-  [[gnu::always_inline]] void prefetch_after(Cursor at) const {
-    constexpr std::size_t kAhead = 16;
-    if (at >= kListed && at - kListed + kAhead < edges.size()) {
-      __builtin_prefetch(&first_edge[edges[at - kListed + kAhead].to]);
-    }
-  }
-
   LargeArray<Cursor> first_edge;  // By node.
   LargeArray<Edge> edges;
 };

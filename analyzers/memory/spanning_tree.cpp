@@ -19,8 +19,12 @@ class DepthFirstSearch {
       Pending& top = stack_.back();
       const Vertex from = top.vertex;
       const Graph::Edge edge = graph_.edges[top.edge - Graph::kListed];
-      graph_.prefetch_after(top.edge++);
-      if (edge.is_last != 0) stack_.pop_back();
+      ++top.edge;
+      if (edge.is_last != 0) {
+        stack_.pop_back();
+      } else {
+        prefetch_pending(top.edge - Graph::kListed);
+      }
       if (is_seen_[edge.to]) {
         add_other(from, edge.to);
       } else {
@@ -35,6 +39,9 @@ class DepthFirstSearch {
   }
 
  private:
+  static constexpr std::ptrdiff_t kAhead = 16;
+
+  // Among these edges `is_weak` says that at least kAhead more follow.
   struct Pending {
     Vertex vertex;
     Graph::Cursor edge;
@@ -72,13 +79,35 @@ class DepthFirstSearch {
         first_new = to;
       } else {
         *end++ = {to, 0, 0};
-        __builtin_prefetch(&graph_.first_edge[to]);
+        if (end - pending <= kAhead) __builtin_prefetch(&graph_.first_edge[to]);
       }
     }
     if (end == pending) return first_new;
     end[-1].is_last = 1;
+    for (Graph::Edge* edge = pending; end - edge > kAhead; ++edge) edge->is_weak = 1;
     stack_.push_back({vertex, at});
     return first_new;
+  }
+
+  // An array points all over the heap. What an element leads to was mostly allocated with it, so its edges are near.
+  [[gnu::always_inline]] void prefetch_pending(std::size_t at) const {
+    const Graph::Edge next = graph_.edges[at];
+    if (next.is_weak != 0) {
+      const Node later = graph_.edges[at + kAhead].to;
+      __builtin_prefetch(&graph_.first_edge[later]);
+      is_seen_.prefetch_flag(later);
+    }
+    prefetch_around(&graph_.first_edge[next.to]);
+    if (const Graph::Cursor edges = graph_.first_edge[next.to]; edges >= Graph::kListed) {
+      prefetch_around(&graph_.edges[edges - Graph::kListed]);
+    }
+  }
+
+  [[gnu::always_inline]] static void prefetch_around(const void* item) {
+    constexpr std::ptrdiff_t kNear = 48;
+    __builtin_prefetch(static_cast<const char*>(item) - kNear);
+    __builtin_prefetch(item);
+    __builtin_prefetch(static_cast<const char*>(item) + kNear);
   }
 
   void add_other(Vertex from, Node to) {

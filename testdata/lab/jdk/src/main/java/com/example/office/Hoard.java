@@ -7,25 +7,30 @@ import java.util.List;
 import lab.Lab;
 import lab.Truth;
 
-/** The benchmark's heaps: "count" of what the setting "shape" names, or an archive that grows until memory runs out. */
+/** The benchmark's heaps: "count" of what the setting "shape" names, or an archive or a depot that fills the heap. */
 public final class Hoard {
   private static Object kept;
 
   public static void main(String[] args) {
     String shape = Lab.setting("shape");
     if (shape.equals("archive")) {
-      fillHeap();
+      kept = new Archive();
+      fillHeap(() -> ((Archive) kept).fileLetter());
       Truth.verdict("memory", "The JVM ran out of memory.").owner("Archive.byNumber");
+    } else if (shape.equals("depot")) {
+      kept = new Depot();
+      fillHeap(() -> ((Depot) kept).receiveParcel());
+      Truth.verdict("memory", "The JVM ran out of memory.").owner("Depot.backlog");
     } else {
       kept = build(shape, Lab.number("count"));
       Truth.verdict("healthy", "The JVM keeps much, and has room for it.").owner("Hoard.kept");
     }
   }
 
-  private static void fillHeap() {
+  private static void fillHeap(Runnable grow) {
     try {
-      for (kept = new Archive(); ; ) {
-        ((Archive) kept).fileLetter();
+      while (true) {
+        grow.run();
       }
     } catch (OutOfMemoryError dumped) {
       kept = null;
