@@ -94,7 +94,7 @@ std::optional<BlockedOn> BlockedOnReader::read(const std::string& task) {
   if (call->descriptor == STDOUT_FILENO) blocked.stream = BlockedOn::Stream::Stdout;
   if (call->descriptor == STDERR_FILENO) blocked.stream = BlockedOn::Stream::Stderr;
   if (target.starts_with("socket:[")) {
-    describe_socket(threads::integer_at(threads::after(target, "[")).value_or(0), blocked);
+    describe_socket(path, threads::integer_at(threads::after(target, "[")).value_or(0), blocked);
   } else if (target.starts_with("pipe:[") || threads::contains(process_.read(task + "/wchan"), "pipe_")) {
     describe_pipe(path, blocked);
   } else if (!target.starts_with('/')) {
@@ -118,8 +118,10 @@ void BlockedOnReader::read_sockets(const char* table) {
   }
 }
 
-void BlockedOnReader::describe_socket(std::uint64_t inode, BlockedOn& blocked) {
+void BlockedOnReader::describe_socket(const std::string& path, std::uint64_t inode, BlockedOn& blocked) {
   blocked.kind = BlockedOn::Kind::Socket;
+  // The JVM's attach listener always waits on one of these, which is in no table.
+  if (!sockets_.contains(inode) && process_.read_attribute(path, "system.sockprotoname").starts_with("UNIX")) return;
   // The kernel takes milliseconds for each, however short. A JVM's sockets are mostly in the first.
   constexpr std::array kTables{"net/tcp6", "net/tcp", "net/udp6", "net/udp"};
   while (!sockets_.contains(inode) && tables_read_ < kTables.size()) read_sockets(kTables.at(tables_read_++));

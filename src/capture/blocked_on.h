@@ -27,7 +27,7 @@ class BlockedOnReader {
   };
 
   void read_sockets(const char* table);
-  void describe_socket(std::uint64_t inode, BlockedOn& blocked);
+  void describe_socket(const std::string& path, std::uint64_t inode, BlockedOn& blocked);
   void describe_pipe(const std::string& path, BlockedOn& blocked) const;
 
   const Process& process_;

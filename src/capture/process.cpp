@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <linux/openat2.h>
 #include <sys/syscall.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <array>
@@ -47,6 +48,14 @@ std::string Process::read_link(const std::string& path) const {
   std::array<char, 4096> target;
   const ssize_t size = ::readlinkat(folder_.number(), path.c_str(), target.data(), target.size());
   return {target.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
+}
+
+std::string Process::read_attribute(const std::string& path, const char* name) const {
+  const auto reader = as_reader();
+  std::array<char, 256> value;
+  const std::string full_path = fmt::format("/proc/self/fd/{}/{}", folder_.number(), path);
+  const ssize_t size = ::getxattr(full_path.c_str(), name, value.data(), value.size());
+  return {value.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
 }
 
 FileDescriptor Process::open_own_folder(const std::string& path) const {

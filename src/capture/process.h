@@ -39,6 +39,7 @@ class Process {
   // Paths are relative to /proc/PID. What cannot be read is empty.
   std::string read(const std::string& path) const;
   std::string read_link(const std::string& path) const;
+  std::string read_attribute(const std::string& path, const char* name) const;
   FileDescriptor open(const std::string& path, int flags) const;
   // A folder as the process sees it, in its own mount namespace and working directory.
   FileDescriptor open_own_folder(const std::string& path) const;
