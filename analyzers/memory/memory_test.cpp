@@ -156,6 +156,20 @@ TEST_CASE("memory: the leaking collection comes first, named by the field that k
   CHECK(links->retained.bytes == 200 * (24 + 120));
 }
 
+TEST_CASE("memory: a collection inside another accumulation is named by its field, and not by a thread's local") {
+  ToyHeap dump;
+  std::vector<std::pair<ObjectId, ObjectId>> entries(50);
+  for (auto& entry : entries) entry = {dump.add_string("key"), dump.buffer(1'000)};
+  const ObjectId leak = dump.map_of(entries);
+  const ObjectId store = dump.add_instance(dump.link, {leak, dump.buffer(20'000)});
+  dump.add_root(dump.add_array({store}));
+  const std::vector<ObjectGraph::Goal> goals{{store, true}, {leak}};
+  dump.thread_named("main", {leak});
+  const auto heap = dump.open();
+  CHECK(vias_of(path_to_each(ObjectGraph(*heap), goals).at(1)) ==
+        std::vector<std::string>{"JNI global", "[0]", "next"});
+}
+
 TEST_CASE("memory: pages of a temporary file start as zeros and keep what is written") {
   constexpr std::size_t kCount = 100'000;
   const std::shared_ptr<void> pages = allocate_file_pages(kCount * sizeof(Node));

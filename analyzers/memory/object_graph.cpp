@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
-#include <unordered_set>
 
 #include "analyzers/java/object.h"
 #include "parsers/error.h"
@@ -235,14 +234,14 @@ Graph ObjectGraph::read_edges(Locals locals) const {
   return std::move(draft.graph);
 }
 
-std::optional<Graph> ObjectGraph::read_edges_up_to(std::span<const ObjectId> targets, Locals locals) const {
+std::optional<Graph> ObjectGraph::read_edges_up_to(std::span<const Goal> goals, Locals locals) const {
   const std::size_t most = std::max<std::size_t>(numbers_.count() / 128, 10'000);
   if (!heap_.contents()->is_whole_heap()) return std::nullopt;
   Draft draft(*this, locals);
   EdgeReader reader(*this, draft);
   Flags is_seen(draft.graph.node_count());
-  std::unordered_set<Node> missing;
-  for (const ObjectId object : targets) missing.insert(numbers_.node(object));
+  std::unordered_map<Node, Goal> missing;
+  for (const Goal& goal : goals) missing.emplace(numbers_.node(goal.object), goal);
   HeapPart part;
   std::size_t count = 0;
   for (std::vector<Node> level{Graph::kRoot}; !level.empty() && !missing.empty();) {
@@ -252,7 +251,7 @@ std::optional<Graph> ObjectGraph::read_edges_up_to(std::span<const ObjectId> tar
         const Node to = draft.graph.edge(at).to;
         if (is_seen[to] || draft.graph.edge(at).is_weak != 0) continue;
         is_seen.set(to);
-        if (missing.erase(to) > 0) continue;
+        if (const auto goal = missing.extract(to); goal && !goal.mapped().retains_another) continue;
         if (++count > most) return std::nullopt;
         level.push_back(to);
         ids.push_back(numbers_.object(to));

@@ -15,6 +15,10 @@ namespace dumpsleuth {
 class ObjectGraph {
  public:
   enum class Locals : std::uint8_t { Included, LeftOut };
+  struct Goal {
+    ObjectId object = 0;
+    bool retains_another = false;
+  };
 
   // Numbers the objects. Throws InputError when there are too many.
   explicit ObjectGraph(const Heap& heap);
@@ -28,9 +32,9 @@ class ObjectGraph {
 
   // Costs a pass over the heap. The edges are the larger part, so they are kept only while they are needed.
   Graph read_edges(Locals locals = Locals::Included) const;
-  // Only the strong edges that are reached before the last of `targets` is, without passing through those or a long
-  // array. That takes no pass. Nothing when they are more than a small part of the heap.
-  std::optional<Graph> read_edges_up_to(std::span<const ObjectId> targets, Locals locals) const;
+  // Only the strong edges that are reached before the last goal is, without passing through a long array or a
+  // goal that retains no other. That takes no pass. Nothing when they are more than a small part of the heap.
+  std::optional<Graph> read_edges_up_to(std::span<const Goal> goals, Locals locals) const;
 
   // Calls `visit` on every part of the heap, from several threads. `worker` is as in parallel_for.
   void for_each_part(bool with_references, const std::function<void(const HeapPart&, std::size_t worker)>& visit) const;

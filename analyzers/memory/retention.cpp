@@ -99,7 +99,8 @@ class RowSums {
   // Notes only what the objects before `end` retain from there on.
   template <typename RowOf>
   void pass_over(Place begin, Place end, RowOf row_of) {
-    for (Place place = begin; place<end; place = tree_.end_of(place)> end ? place + 1 : tree_.end_of(place)) {
+    const auto next = [&](Place place) { return tree_.end_of(place) > end ? place + 1 : tree_.end_of(place); };
+    for (Place place = begin; place < end; place = next(place)) {
       const ObjectShape& shape = tree_.shape_at(place);
       if (shape.type == nullptr) continue;
       Place& until = rows_[row_of(place, shape)].counted_until;
@@ -193,7 +194,11 @@ Retention read_overview(const ObjectGraph& objects, std::size_t most) {
     const std::vector<Place> places = find_accumulations(reader.tree(), wanted);
     std::vector<Retainer> retainers = reader.retainers(places);
     for (std::size_t at = 0; at < places.size(); ++at) {
-      retention.accumulations.push_back({std::move(retainers[at]), reader.contents(places[at])});
+      const auto is_inside = [&](Place other) {
+        return other > places[at] && other < reader.tree().end_of(places[at]);
+      };
+      retention.accumulations.push_back(
+          {std::move(retainers[at]), reader.contents(places[at]), std::ranges::any_of(places, is_inside)});
     }
     retention.objects = reader.retainers(Heaviest(reader.tree(), most).offer_children(RetainedSizes::kRoot).places());
   };
@@ -224,10 +229,11 @@ void for_each_place_of(const Heap& heap, const RetainedSizes& tree, const Target
 Retention find_retention(const Heap& heap, std::size_t most) {
   const ObjectGraph objects(heap);
   Retention retention = read_overview(objects, most);
-  std::vector<ObjectId> targets;
-  targets.reserve(retention.accumulations.size());
-  for (const Accumulation& accumulation : retention.accumulations) targets.push_back(accumulation.retainer.object.id);
-  std::vector<RootPath> paths = path_to_each(objects, targets);
+  std::vector<ObjectGraph::Goal> goals;
+  goals.reserve(retention.accumulations.size());
+  for (const Accumulation& one : retention.accumulations)
+    goals.push_back({one.retainer.object.id, one.retains_another});
+  std::vector<RootPath> paths = path_to_each(objects, goals);
   for (std::size_t at = 0; at < paths.size(); ++at) retention.accumulations[at].path = std::move(paths[at]);
   return retention;
 }

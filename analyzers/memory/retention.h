@@ -24,6 +24,7 @@ struct Retainer {
 struct Accumulation {
   Retainer retainer;
   std::vector<HistogramRow> contents;  // The largest classes among what it retains.
+  bool retains_another = false;        // Of the accumulations.
   RootPath path;
 };
 

@@ -118,11 +118,13 @@ std::vector<RootPath> shortest_paths(const ObjectGraph& objects, std::span<const
   return paths;
 }
 
-std::vector<RootPath> path_to_each(const ObjectGraph& objects, std::span<const ObjectId> targets) {
-  std::vector<RootPath> paths(targets.size());
-  if (targets.empty()) return paths;
+std::vector<RootPath> path_to_each(const ObjectGraph& objects, std::span<const ObjectGraph::Goal> goals) {
+  std::vector<RootPath> paths(goals.size());
+  std::vector<ObjectId> targets;
   std::unordered_map<Node, RootPath*> missing;
-  for (std::size_t at = 0; at < targets.size(); ++at) missing.emplace(objects.numbers().node(targets[at]), &paths[at]);
+  for (std::size_t at = 0; at < goals.size(); ++at) {
+    missing.emplace(objects.numbers().node(targets.emplace_back(goals[at].object)), &paths[at]);
+  }
   const auto search_in = [&](Graph graph, std::initializer_list<Edges> rounds) {
     PathSearch search(objects, std::move(graph), targets);
     const auto arrive = [&](const Arrival& arrival) {
@@ -135,7 +137,7 @@ std::vector<RootPath> path_to_each(const ObjectGraph& objects, std::span<const O
   };
   // Most of a heap is inside the targets, and the way to them seldom leads through that.
   for (const ObjectGraph::Locals locals : {ObjectGraph::Locals::LeftOut, ObjectGraph::Locals::Included}) {
-    std::optional<Graph> outside = missing.empty() ? std::nullopt : objects.read_edges_up_to(targets, locals);
+    std::optional<Graph> outside = missing.empty() ? std::nullopt : objects.read_edges_up_to(goals, locals);
     if (!outside) break;
     search_in(std::move(*outside), {Edges::StrongButNoLocals, Edges::Strong});
   }

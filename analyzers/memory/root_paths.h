@@ -28,8 +28,8 @@ std::optional<std::string> reference_name(const ObjectGraph& objects, ObjectId f
 // strong one, paths through weak edges.
 std::vector<RootPath> shortest_paths(const ObjectGraph& objects, std::span<const ObjectId> targets, std::size_t most);
 
-// The path that best says who keeps each target: strong if there is one, and if possible not through a local. A thread
+// The path that best says who keeps each goal: strong if there is one, and if possible not through a local. A thread
 // that runs out of memory has the leaking collection in a local, but that is not what keeps it.
-std::vector<RootPath> path_to_each(const ObjectGraph& objects, std::span<const ObjectId> targets);
+std::vector<RootPath> path_to_each(const ObjectGraph& objects, std::span<const ObjectGraph::Goal> goals);
 
 }  // namespace dumpsleuth

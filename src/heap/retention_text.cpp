@@ -17,7 +17,8 @@ std::string retained_text(const HeapPage& page, const Amount& part, const Amount
 }
 
 void add_accumulation(HeapPage& page, const Accumulation& accumulation, const Amount& reachable) {
-  const auto& [retainer, contents, path] = accumulation;
+  const Retainer& retainer = accumulation.retainer;
+  const RootPath& path = accumulation.path;
   const std::string where = path.steps.size() < 2 ? ""
                                                   : fmt::format(" ({} of {})", path.steps.back().via,
                                                                 path.steps[path.steps.size() - 2].object.class_name);
@@ -26,7 +27,7 @@ void add_accumulation(HeapPage& page, const Accumulation& accumulation, const Am
       1, fmt::format("It {}retains {}:",
                      retainer.entries ? fmt::format("has {} and ", counted(*retainer.entries, "entry", "entries")) : "",
                      retained_text(page, retainer.retained, reachable)));
-  for (const HistogramRow& row : contents) {
+  for (const HistogramRow& row : accumulation.contents) {
     page.line(2, fmt::format("{}: {}", row.name, page.amount(row.total.instances, row.total.shallow_bytes)));
   }
   page.line(1, path.is_strong ? "Path from a root:" : "Path from a root, through a soft or weak reference:");
