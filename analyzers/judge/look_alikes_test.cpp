@@ -18,6 +18,25 @@ TEST_CASE("a callback from the midst of a library's input that waits in the same
   CHECK_FALSE(is_error(StagedJvm(Actor("events", kAwaitsLatch, call, "org.wire.Events.deliver org.wire.Events.run"))));
 }
 
+TEST_CASE("a receiver that cannot hand a message on waits for the callback, which waits for it") {
+  const Actor receiver =
+      Actor("receiver", kAwaitsNotify, "org.wire.Callbacks.messageArrived org.wire.Receiver.run").timed();
+  const std::string_view foot = "org.wire.Callbacks.deliver org.wire.Callbacks.run java.lang.Thread.run";
+  const Actor stuck("callback", kAwaitsNotify, "org.wire.Token.waitForResponse org.wire.Client.publish shop.Valve.open",
+                    foot);
+  CHECK(outcome(thrice(receiver + stuck).without_cpu_times()) == "deadlock error [callback receiver]");
+  CHECK_FALSE(is_error(thrice(receiver.uses(0.001) + Actor("callback", kSleeps, "shop.Valve.open", foot).uses(0.01))));
+}
+
+TEST_CASE("a library's consumers on an executor wait for themselves when all of them send to a full queue") {
+  const std::string_view send = "org.apache.flow.Producer.send shop.Orders.retry:16 org.apache.flow.Consumer.run";
+  const Cast senders = many(2, Actor("consumer", kPuts, send, kInExecutor).on("room")) +
+                       Actor("timer", kAwaitsDueTask, "", kInExecutor).timed();
+  CHECK(outcome(thrice(senders)) == "deadlock error [consumer-*]");
+  const Actor next_stage("packer", kSleeps, "shop.Parcels.pack org.apache.flow.Consumer.run", kInExecutor);
+  CHECK_FALSE(is_error(StagedJvm(senders + next_stage)));
+}
+
 TEST_CASE("a main that waits in a library is a server's only if something listens") {
   const Actor main("main", kAwaitsLatch, "org.flow.Subscriber.blockingGet org.flow.Mono.block", kInMain);
   CHECK(is_error(thrice(main)));

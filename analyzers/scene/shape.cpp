@@ -134,7 +134,7 @@ class ShapeJudge {
     if (shape_.has_application && has_class_with(jdk_, "HttpResponseInputStream")) return Reason::InTask;
     if (own_.empty() || enters_to_listen()) return Reason::OwnLoop;
     if (reading_.is_main && is_for_life()) return Reason::KeepsAlive;
-    if (any_of(own_, shuts_down)) return Reason::InTask;
+    if (any_of(own_, shuts_down) || takes_delivery(own_.front())) return Reason::InTask;
     if (reading_.is_main && awaits_keys()) return Reason::ReadsMessages;
     if (reading_.activity == Activity::Selecting && entries_.empty() &&
         has_word(own_.front().class_name, {"selector"}) && std::ranges::none_of(own_, asks) && !reading_.is_main) {

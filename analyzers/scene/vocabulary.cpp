@@ -128,6 +128,11 @@ bool handles_input(const Frame& frame) {
                   {"select", "selected", "read", "response", "responses", "incoming", "packet", "decode"});
 }
 
+bool takes_delivery(const Frame& frame) {
+  return (frame.method.ends_with("Arrived") || frame.method.ends_with("Received")) &&
+         !has_word(frame.method, {"await", "wait", "until", "get", "is", "has", "take", "poll", "next"});
+}
+
 bool stops(const Frame& frame) { return shuts_down(frame) || starts_with_word(verb_of(frame), {"flush"}); }
 
 bool shuts_down(const Frame& frame) {

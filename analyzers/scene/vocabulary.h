@@ -38,6 +38,8 @@ bool tries_again(const Frame& frame);
 bool reads(const Frame& frame);
 // It works off what came from a socket, and not from a queue.
 bool handles_input(const Frame& frame);
+// It is told of something that has come: `messageArrived`, `onDataReceived`.
+bool takes_delivery(const Frame& frame);
 // It waits for the end of a server or a service.
 bool awaits_end(const Frame& frame);
 // It shuts something down, or flushes it.

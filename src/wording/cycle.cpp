@@ -4,6 +4,7 @@
 
 #include "src/wording/activities.h"
 #include "src/wording/kinds.h"
+#include "src/wording/pinning.h"
 
 namespace dumpsleuth {
 namespace {
@@ -86,6 +87,15 @@ const Thread* loop_that_waits_for_itself(const Narration& story) {
   return nullptr;
 }
 
+bool fills_own_queue(const Narration& story) {
+  const auto puts = [](const Thread& thread) { return thread.activity() == Activity::Putting; };
+  const auto takes_from_it = [&](const Hop& hop) {
+    const std::vector<Hold>& takers = story.graph.resources[hop.resource].holds;
+    return std::ranges::find(takers, hop.thread, &Hold::thread) != takers.end();
+  };
+  return story.scene.all(story.found.culprits, puts) && std::ranges::any_of(story.found.cycle, takes_from_it);
+}
+
 bool share_one_pool(const Narration& story) {
   const auto is_worker = [](const Thread& thread) {
     return thread.reading.runs_task && thread.reading.loop == Loop::None;
@@ -101,11 +111,15 @@ void explain_others(const Narration& story, ReportFinding& finding) {
     finding.advice.push_back({std::move(advice)});
   };
   if (story.root(ResourceKind::Carriers) != nullptr) {
-    say("Virtual threads that wait inside synchronized code stay pinned to their carriers. They have taken all of "
-        "them, "
-        "so the virtual thread that they wait for cannot run.",
-        "Replace the synchronized blocks around the wait with a ReentrantLock, or move to JDK 24 or later, where "
-        "synchronized no longer pins. More carriers only delay it.");
+    const Pinning pinning = pinning_of(story);
+    say(fmt::format("Virtual threads that wait inside {} stay pinned to their carriers. They have taken all of them, "
+                    "so the virtual thread that they wait for cannot run.",
+                    pinning.place),
+        fmt::format("{} More carriers only delay it.", pinning.remedy));
+  } else if (fills_own_queue(story)) {
+    say("The consumers of a bounded queue add to that same queue. It is full, and only they can make room in it.",
+        "Never let a consumer wait for room in its own queue: offer without waiting, or send such items to a queue of "
+        "their own.");
   } else if (const Thread* loop = loop_that_waits_for_itself(story); loop != nullptr && !share_one_pool(story)) {
     say(fmt::format("This code is a callback on {}'s own thread, {}. It waits there for a result that only that thread "
                     "can deliver.",
@@ -158,6 +172,10 @@ void describe_reported_deadlock(const Narration& story, ReportFinding& finding) 
 std::string cycle_summary(const Narration& story) {
   const Finding& found = story.found;
   const std::string_view until = found.kind == FindingKind::TimedDeadlock ? " until a timeout" : "";
+  if (fills_own_queue(story)) {
+    return fmt::format("A full queue's consumers wait{} for room in that same queue, which holds up {}.",
+                       story.in_method(found.culprits), story.who(found.waiters));
+  }
   if (const Thread* loop = loop_that_waits_for_itself(story); loop != nullptr && found.culprits.size() == 1) {
     return fmt::format("{} waits{} for a result that only it can deliver{}.", loop->name,
                        story.in_method(found.culprits), story.victims_clause());
@@ -234,9 +252,10 @@ void describe_cycle(const Narration& story, ReportFinding& finding) {
     return std::ranges::any_of(story.graph.waits[hop.thread], &Wait::timed);
   };
   if (finding.permanence.empty()) {
-    finding.permanence = std::ranges::any_of(found.cycle, has_timeout)
-                             ? "A wait on the cycle has a timeout, but that is long, or only fails the call."
-                             : "None of these waits has a timeout.";
+    finding.permanence =
+        std::ranges::any_of(found.cycle, has_timeout)
+            ? "A wait on the cycle has a timeout, but that is long, is tried again, or only fails the call."
+            : "None of these waits has a timeout.";
   }
 }
 

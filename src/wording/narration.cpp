@@ -89,6 +89,8 @@ std::string Narration::root_types() const {
 }
 
 std::string Narration::who(std::span<const ThreadIndex> threads) const {
+  if (threads.size() > 1 && scene.all(threads, [](const Thread& thread) { return thread.name.empty(); }))
+    return counted(threads.size(), "unnamed thread");
   if (threads.size() != 1) return fmt::format("{} ({})", counted(threads.size(), "thread"), names_of(scene, threads));
   const Thread& thread = scene.threads[threads.front()];
   return thread.name.empty() && thread.id ? fmt::format("thread #{}", *thread.id) : names_of(scene, threads);

@@ -4,6 +4,7 @@
 
 #include "src/wording/activities.h"
 #include "src/wording/kinds.h"
+#include "src/wording/pinning.h"
 
 // Waits for a socket, a pipe, a process or native code.
 namespace dumpsleuth {
@@ -89,7 +90,7 @@ void explain_spread(const Narration& story, ReportFinding& finding) {
         "Make the call outside the transaction.");
   } else if (story.root(ResourceKind::Carriers) != nullptr && thread.is_virtual) {
     say("The virtual threads are pinned to their carriers meanwhile, so no other can run.",
-        "Replace the synchronized block around the call with a ReentrantLock, or move to JDK 24 or later.");
+        std::string(pinning_of(story).remedy));
   } else if (thread.reading.loop != Loop::None) {
     const bool is_ui = thread.reading.loop == Loop::UserInterface;
     say(is_ui ? "It is made on the user interface's thread, which is frozen meanwhile."

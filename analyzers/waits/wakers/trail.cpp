@@ -49,14 +49,23 @@ std::size_t index_of_place(const Thread& thread) {
   return thread.place ? std::ranges::find(thread.stack, *thread.place) - thread.stack.begin() : 0;
 }
 
+bool is_below_callback(const Thread& thread, int frame) {
+  return frame > static_cast<int>(index_of_place(thread)) && thread.place &&
+         party_of(thread.stack[frame].class_name) != party_of(thread.place->class_name);
+}
+
 // A frame that outlives the thread's current task.
 bool is_old_frame(const Thread& thread, int frame) {
   constexpr std::ptrdiff_t kFootFrames = 4;
-  const Stack below = thread.stack.subspan(frame + 1);
-  const bool is_below_callback = frame > static_cast<int>(index_of_place(thread)) && thread.place &&
-                                 party_of(thread.stack[frame].class_name) != party_of(thread.place->class_name);
-  if (is_below_callback || thread.reading.reason == Reason::InRequest) return is_below_callback;
-  return std::ranges::count_if(below, std::not_fn(may_be_hidden)) < kFootFrames;
+  if (is_below_callback(thread, frame)) return true;
+  return thread.reading.reason != Reason::InRequest &&
+         std::ranges::count_if(thread.stack.subspan(frame + 1), std::not_fn(may_be_hidden)) < kFootFrames;
+}
+
+// The library that has called the application has the full queue itself in hand, so the call is for an item from it.
+bool consumes(const Thread& thread, const Touch& touch, const Thread& waiter, const Trail& trail) {
+  return waiter.activity() == Activity::Putting && thread.activity() == Activity::Putting && trail.distance == 0 &&
+         thread.in_application && is_below_callback(thread, touch.frame) && !may_be_hidden(thread.stack[touch.frame]);
 }
 
 // What a library waits on inside itself is ended by its own code, and not by whoever has the client in a local.
@@ -198,9 +207,10 @@ Involvement Touches::of_waiter(const Trail& trail, const Touch& touch) const {
 }
 
 Involvement Touches::involvement(const Trail& trail, const Touch& touch, ThreadIndex waiter) const {
-  if (touch.thread == waiter) return of_waiter(trail, touch);
   const Thread& thread = scene_.threads[touch.thread];
   const Thread& waiting = scene_.threads[waiter];
+  if (consumes(thread, touch, waiting, trail)) return Involvement::Server;
+  if (touch.thread == waiter) return of_waiter(trail, touch);
   const bool waits_for_same = thread.blocker && thread.blocker.id() == waiting.blocker.id();
   const bool has_it_on_top = trail.distance == 0 && touch.frame >= 0 &&
                              touch.frame < static_cast<int>(thread.reading.caller) &&

@@ -64,6 +64,18 @@ TEST_CASE("a callback that waits for what its own dispatcher keeps waits for its
   CHECK_FALSE(is_error(StagedJvm(callback).heap(kPendingReply + "pending first=null; static shop.Prices LAST=reply")));
 }
 
+TEST_CASE("consumers that wait for room in the queue which their library took the item from wait for themselves") {
+  const auto consumers_of = [](std::string_view queue) {
+    const std::string calls = fmt::format("shop.Orders.retry:16 org.wire.Consumer.doRun({})", queue);
+    return StagedJvm(many(2, Actor("consumer", kPuts, calls).on("room")))
+        .heap(
+            "full java.util.concurrent.LinkedBlockingQueue notFull=room; other java.util.ArrayDeque;"
+            "static shop.Orders BACKLOG=full");
+  };
+  CHECK(outcome(consumers_of("full")) == "deadlock error [consumer-*]");
+  CHECK_FALSE(outcome(consumers_of("other")).starts_with("deadlock"));
+}
+
 TEST_CASE("the odd one is found among hundreds of threads that have the same object") {
   const Cast crowd = many(250, Actor("web", kEntersMonitor, "shop.Web.get(connection)", kInRequest).on("prices"));
   const Actor callback = asker("dispatch", "org.wire.Connection.run(connection) java.lang.Thread.run").holds("prices");

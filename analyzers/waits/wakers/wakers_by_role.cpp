@@ -60,15 +60,19 @@ Threads shutdown_hooks(const WakerQuestion& asked) {
                         : asked.others([](const Thread& t) { return !t.reading.is_exiting && !t.reading.runs_task; });
 }
 
+// Those that start in the class of this call.
+Threads own_threads_of(const Frame& call, const WakerQuestion& asked) {
+  return asked.others([&](const Thread& thread) {
+    const Frame* foot = foot_of(thread.stack);
+    return foot != nullptr && outer_class(foot->class_name) == outer_class(call.class_name);
+  });
+}
+
 // The library's own threads, where they are not at rest.
 Threads library_threads(const WakerQuestion& asked, const Frame& client) {
   const Thread& waiter = asked.waiter;
   const std::string_view party = party_of(client.class_name);
-  Threads of_class = asked.others([&](const Thread& thread) {
-    const Frame* foot = foot_of(thread.stack);
-    return foot != nullptr && outer_class(foot->class_name) == outer_class(client.class_name);
-  });
-  if (!of_class.empty()) return of_class;
+  if (Threads of_class = own_threads_of(client, asked); !of_class.empty()) return of_class;
   return asked.others([&](const Thread& thread) {
     const bool is_fellow = thread.family == waiter.family && !thread.gets_on();
     const bool is_own = party_of_foot(thread.stack) == party ||
@@ -132,6 +136,9 @@ Threads wakers_by_role(const WakerQuestion& asked) {
   if (has_call(jdk, {{"ForkJoinTask", ""}}) && !has_call(jdk, {{"CompletableFuture", ""}}) &&
       !waiter.callers().empty()) {
     return asked.others([](const Thread& t) { return has_call(t.stack, {{"ForkJoinTask", "doExec"}}); });
+  }
+  if (!waiter.callers().empty() && takes_delivery(waiter.callers().front())) {
+    if (Threads own = own_threads_of(waiter.callers().front(), asked); !own.empty()) return own;
   }
   const Stack client = client_frames(waiter);
   const bool is_shutting_down = std::ranges::any_of(client, shuts_down);

@@ -133,7 +133,12 @@ Threads wakers_by_standstill(const WakerQuestion& asked) {
   const bool needs_own_thread = calls_own_library &&
                                 party_of(foot_of(waiter.stack)->class_name) == party_of(client.front().class_name) &&
                                 !asked.scene.surroundings.has_io_loop && !asked.scene.surroundings.has_reader;
-  if (needs_task || needs_own_thread || (is_sealed && (is_direct || calls_own_library))) return starved_workers(asked);
+  // Only a consumer makes room, and the library has none at work but these, on whichever executor they run.
+  const bool feeds_own_queue = calls_own_library && waiter.activity() == Activity::Putting &&
+                               party_of_foot(waiter.stack) == party_of(client.front().class_name) &&
+                               !asked.scene.surroundings.has_io_loop;
+  if (needs_task || needs_own_thread || feeds_own_queue || (is_sealed && (is_direct || calls_own_library)))
+    return starved_workers(asked);
   return {};
 }
 
