@@ -9,6 +9,7 @@ void find_idle_holders(Docket& docket) {
         part->stuck, [](const Thread& thread) { return thread.reading.reason == Reason::KnownLoop; });
     if (resting.empty()) continue;
     Finding finding = docket.blame(*part, FindingKind::Leak, resting);
+    if (finding.roots.empty()) continue;
     const ResourceKind kind = docket.graph.resources[finding.roots.front()].kind;
     if (kind != ResourceKind::Pool && kind != ResourceKind::Lock && kind != ResourceKind::ReadWriteLock) continue;
     finding.doubts = {Gap::HolderMayReturn};
