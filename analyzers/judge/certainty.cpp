@@ -16,8 +16,11 @@ void add_gaps_of_time(const Scene& scene, const Finding& finding, Gaps& gaps) {
   if (finding.sign == Sign::None) return;
   const std::span<const ThreadIndex> stuck = finding.culprits.empty() ? finding.waiters : finding.culprits;
   if (!scene.any(stuck, [](const Thread& t) { return t.history.has_lasted(kHungSeconds); })) gaps.insert(Gap::TooBrief);
-  if (scene.all(stuck, [](const Thread& t) { return t.history.motion == Motion::Stays && !t.reading.polls; }))
-    gaps.insert(Gap::SameCallUnconfirmed);
+  // CPU times that have risen a little would not be bettered by more of them.
+  const auto lacks_counter = [](const Thread& t) {
+    return t.history.motion == Motion::Stays && !t.reading.polls && !(t.history.cpu_share > 0.0);
+  };
+  if (scene.all(stuck, lacks_counter)) gaps.insert(Gap::SameCallUnconfirmed);
 }
 
 // The reduction again, with everything that is in doubt set free.

@@ -37,7 +37,8 @@ void find_stuck_outside(Docket& docket) {
     const auto is_held = [&](ResourceIndex index) { return !docket.graph.resources[index].holds.empty(); };
     if (std::ranges::any_of(finding.roots, is_held)) finding.kind = FindingKind::StuckHolders;
     finding.sign = sign;
-    finding.doubts = {Gap::PeerMayAnswer};
+    const bool are_carriers = scene.all(outside, [](const Thread& t) { return t.activity() == Activity::Carrying; });
+    finding.doubts = {are_carriers ? Gap::HolderMayReturn : Gap::PeerMayAnswer};
     docket.add(std::move(finding), part);
   }
 }

@@ -51,10 +51,12 @@ std::optional<bool> has_run(const Sighting& a, const Sighting& b, const StackRea
   return std::nullopt;
 }
 
-// A library's native code that sleeps and tries again. Calls that compute would not be met so often on so little CPU.
-bool only_wakes_in_native_code(const Sighting& a, const Sighting& b, const StackReading& reading) {
+// A library's native code, or a pinned virtual thread, that sleeps and tries again. Calls that compute would not be met
+// so often on so little CPU.
+bool only_wakes_unseen(const Sighting& a, const Sighting& b, const StackReading& reading) {
   constexpr double kMostMsPerSecond = 10;
-  return reading.is_in_native_library() && a.thread->cpu_ms && b.thread->cpu_ms &&
+  const bool carries_the_same = a.thread->carried_id && a.thread->carried_id == b.thread->carried_id;
+  return (reading.is_in_native_library() || carries_the_same) && a.thread->cpu_ms && b.thread->cpu_ms &&
          std::abs(*a.thread->cpu_ms - *b.thread->cpu_ms) < kMostMsPerSecond * seconds_between(a, b).value_or(0);
 }
 
@@ -99,7 +101,7 @@ Motion compare_calls(const Sighting& a, const Sighting& b, const StackReading& r
   if (are_comparable && first == second && !is_reused(a) && (!ran || reading.timed)) return Motion::Still;
   const bool has_new_object = are_comparable && first != second;
   if (reading.polls || (ran && !has_new_object && may_wake_by_itself(reading))) return Motion::Stays;
-  if (ran) return only_wakes_in_native_code(a, b, reading) ? Motion::Stays : Motion::Moves;
+  if (ran) return only_wakes_unseen(a, b, reading) ? Motion::Stays : Motion::Moves;
   if (!are_comparable || first == second) return Motion::Stays;
   return a.dump->lock_ids_are_addresses && backdrop.objects_moved ? Motion::Recurs : Motion::Moves;
 }

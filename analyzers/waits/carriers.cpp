@@ -64,6 +64,19 @@ void put_tasks_behind(ResourceIndex carriers, const Scene& scene, WaitGraph& gra
   }
 }
 
+// Pinned threads wait for a pool whose loans no thread is seen with, so those that the heap does not show have them.
+void put_unseen_holders_behind(ResourceIndex carriers, WaitGraph& graph) {
+  for (const Hold& hold : graph.resources[carriers].holds) {
+    const Wait* wait = graph.active_wait(hold.thread);
+    if (wait == nullptr) continue;
+    Resource& pool = graph.resources[wait->resource];
+    if (!pool.gaps.contains(Gap::VirtualLocalsHidden) || !pool.may_free || !pool.pool->is_full()) continue;
+    pool.behind.push_back(carriers);
+    pool.may_free = pool.is_stranded = false;
+    pool.gaps.insert(Gap::RestsOnGuess);
+  }
+}
+
 void add_scheduler(const Scene& scene, const JavaObject& pool, const Scheduler& scheduler, WaitGraph& graph) {
   const std::optional<std::int64_t> parallelism = pool["parallelism"].integer();
   const auto counted = static_cast<std::int64_t>(scene.those(scheduler.mounted, std::not_fn(is_made_up_for)).size());
@@ -80,8 +93,10 @@ void add_scheduler(const Scene& scene, const JavaObject& pool, const Scheduler& 
   if (counted < *parallelism || std::ranges::any_of(scene.threads, is_spare))
     carriers.gaps.insert(Gap::ExecutorMayGrow);
   const ResourceIndex index = graph.add(std::move(carriers));
-  if (scene.any(scheduler.unmounted, [](const Thread& t) { return t.mounting == Mounting::WantsCarrier; }))
+  if (scene.any(scheduler.unmounted, [](const Thread& t) { return t.mounting == Mounting::WantsCarrier; })) {
     put_tasks_behind(index, scene, graph);
+    put_unseen_holders_behind(index, graph);
+  }
   for (const ThreadIndex thread : scheduler.unmounted) {
     const bool wants_carrier = scene.threads[thread].mounting == Mounting::WantsCarrier;
     if (wants_carrier || holds[thread]) graph.add_wait(thread, {.resource = index, .is_passive = !wants_carrier});

@@ -138,6 +138,18 @@ TEST_CASE("dumps alone only suggest that the carriers are all taken") {
   CHECK(has_gap(listed, Gap::RestsOnGuess));
 }
 
+TEST_CASE("carriers that keep the same virtual threads on hardly any CPU are pinned, though these wake now and then") {
+  const auto using_cpu = [](double share) {
+    const Actor carrier = Actor("carrier", kCarries).uses(share);
+    return StagedJvm(many(2, carrier)).again(20).again(40).with_dumps([](ThreadDump& dump) {
+      for (DumpedThread& thread : dump.threads) thread.carried_id = thread.id.value_or(0) + 100;
+    });
+  };
+  CHECK(outcome(using_cpu(0.001)) == "stuck-holders error [carrier-*]");
+  CHECK_FALSE(has_gap(using_cpu(0.001), Gap::SameCallUnconfirmed));
+  CHECK_FALSE(is_error(using_cpu(0.3)));
+}
+
 TEST_CASE("a lock that nobody is seen to own is guessed to be for an unmounted thread in its queue") {
   const Actor queued = Actor("queued", kLocks, "shop.Stock.count").on("stock").with([](DumpedThread& thread) {
     thread.is_virtual = true;

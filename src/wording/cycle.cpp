@@ -226,7 +226,7 @@ void describe_cycle(const Narration& story, ReportFinding& finding) {
   story.tell_who_could_wake(finding);
   tell_why_none_finishes(story, finding);
   const Resource* pool = story.root_pool();
-  if (pool != nullptr && found.kind != FindingKind::PinnedCarriers) {
+  if (pool != nullptr && story.root(ResourceKind::Carriers) == nullptr) {
     explain_pool_cycle(story, *pool, finding);
   } else {
     explain_others(story, finding);

@@ -7,6 +7,8 @@
 
 #include "analyzers/catalogue/catalogue.h"
 #include "analyzers/java/names.h"
+#include "analyzers/scene/application.h"
+#include "analyzers/scene/vocabulary.h"
 #include "analyzers/waits/holders/bystanders.h"
 #include "analyzers/waits/holders/claims.h"
 #include "analyzers/waits/holders/trace.h"
@@ -36,7 +38,10 @@ class OwnerSearch {
     for (std::size_t loan = 0; loan < custodies_.size(); ++loan) claim_reached(loan);
     trace_unreached();
     claim_unwrapped();
-    const std::vector<bool> observers = find_observers(claims_, owners);
+    std::vector<bool> observers = find_observers(claims_, owners);
+    for (const std::vector<Claim>& claims : claims_) {
+      for (const Claim& claim : claims) observers[claim.owner] = observers[claim.owner] || is_own_reader(claim);
+    }
     for (std::size_t loan = 0; loan < custodies_.size(); ++loan) {
       if (!claims_[loan].empty()) settle(scene_, std::move(claims_[loan]), observers, *custodies_[loan]);
     }
@@ -54,6 +59,15 @@ class OwnerSearch {
         for (const Arrival& arrival : reach_.arrivals_at_loan(id)) add_claims(reach_, arrival, {}, claims_[loan]);
       }
     }
+  }
+
+  // A connection may come with a thread that reads from it, whoever has borrowed it.
+  bool is_own_reader(const Claim& claim) const {
+    if (claim.owner >= scene_.threads.size()) return false;
+    const Thread& thread = scene_.threads[claim.owner];
+    const Frame* foot = thread.reading.reason == Reason::ReadsMessages ? foot_of(thread.stack) : nullptr;
+    return foot != nullptr && is_reader(*foot) &&
+           party_of(foot->class_name) == party_of(scene_.object(claim.path.back().to).class_name());
   }
 
   // A map from threads to their connections is a thread-local by other means.

@@ -46,6 +46,27 @@ TEST_CASE("a virtual thread at work, of which the heap shows no locals, may have
   CHECK_FALSE(is_error(jvm));
 }
 
+TEST_CASE("a connection's own reader has not borrowed it") {
+  const Actor reader("reader", kReadsSocket, "shop.ConnectionReader.run(connection)");
+  CHECK(outcome(with_full_pool(borrower() + reader)) == "leak error []");
+  CHECK(outcome(with_full_pool(borrower() + reader + auditor("box"))) == "saturation warning [audit]");
+}
+
+TEST_CASE("a loan that is seen nowhere is with a virtual thread which needs the carrier that its waiter pins") {
+  const auto with_carriers = [](int carriers) {
+    const Actor pinned = borrower().with([](DumpedThread& thread) { thread.is_virtual = true; });
+    return StagedJvm().heap_at(
+        0, pinned + Actor("carrier", kCarries),
+        pool_lending({"connection"}, 1) +
+            "static java.lang.VirtualThread PINNED=5 UNPARKED=9;"
+            "web java.lang.VirtualThread state=5 carrierThread=carrier runContinuation=null scheduler=scheduler;"
+            "woken java.lang.VirtualThread state=9 carrierThread=null runContinuation=null scheduler=scheduler;" +
+            fmt::format("scheduler juc.ForkJoinPool parallelism={}", carriers));
+  };
+  CHECK(outcome(with_carriers(1)) == "pinned-carriers error [web]");
+  CHECK_FALSE(is_error(with_carriers(2)));
+}
+
 TEST_CASE("unknown referrers are not absent ones") {
   const StagedJvm jvm = with_full_pool(borrower()).with_heap(forget_referrers);
   CHECK(outcome(jvm) == "leak error []");
