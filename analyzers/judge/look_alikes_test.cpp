@@ -35,6 +35,49 @@ TEST_CASE("a library's consumers on an executor wait for themselves when all of 
   CHECK(outcome(thrice(senders)) == "deadlock error [consumer-*]");
   const Actor next_stage("packer", kSleeps, "shop.Parcels.pack org.apache.flow.Consumer.run", kInExecutor);
   CHECK_FALSE(is_error(StagedJvm(senders + next_stage)));
+  const std::string_view poll = "org.apache.flow.Producer.send shop.Orders.poll org.apache.flow.timers.Task.run";
+  CHECK(outcome(thrice(Actor("poller", kPuts, poll, kInExecutor) +
+                       Actor("timer", kAwaitsDueTask, "", kInExecutor).timed())) == "unanswered-wait error [poller]");
+}
+
+TEST_CASE("a handler that polls for room in its own ring gets nowhere, whatever unrelated threads do") {
+  const std::string_view publish = "org.apache.ring.Sequencer.next org.apache.ring.Ring.publish shop.Orders.accept";
+  const std::string_view foot = "org.apache.ring.Processor.run java.lang.Thread.run";
+  const Cast others = Actor("feed", kAwaitsCondition, publish).timed().uses(0.1) +
+                      Actor("front", kSelects, "", "sun.net.httpserver.ServerImpl$Dispatcher.run").uses(0.001);
+  CHECK(outcome(thrice(others + Actor("handler", kAwaitsCondition, publish, foot).timed().uses(0.1))) ==
+        "deadlock error [handler]");
+  CHECK_FALSE(is_error(thrice(others + Actor("handler", kSleeps, "shop.Orders.match", foot).uses(0.002))));
+}
+
+TEST_CASE("a server's own loop does not end the wait for a library whose threads do nothing") {
+  const Actor joiner =
+      Actor("request", kAwaitsNotify, "org.apache.jobs.Manager.join shop.Index.save").timed().uses(0.001);
+  const Actor front("dispatcher", kSelects, "", "sun.net.httpserver.ServerImpl$Dispatcher.run java.lang.Thread.run");
+  const Actor worker("worker", kTakes, "org.apache.jobs.Worker.run");
+  CHECK(outcome(thrice(joiner + front.uses(0.001) + worker)) == "unanswered-wait error [request]");
+  CHECK(outcome(thrice(joiner + front.uses(0.001) + worker.uses(0.001))) == "healthy");
+}
+
+TEST_CASE("a task that is queued behind consumers' endless loops never starts") {
+  const StagedJvm jvm = thrice(many(2, Actor("hub", kTakes, "shop.Hub.drain", kInExecutor)));
+  CHECK(outcome(jvm.heap(executor_of({"hub-1", "hub-2"}, {"third"}))) == "unanswered-wait error [hub-*]");
+  CHECK(outcome(jvm.heap(executor_of({"hub-1", "hub-2"}, {}))).starts_with("healthy"));
+}
+
+TEST_CASE("a mounted virtual thread burns its carrier's CPU") {
+  const auto on_carrier_using = [](double share) {
+    const Cast cast = Actor("carrier", kCarries).uses(share) + Actor("hook", kRuns, "shop.Hooks.count");
+    return thrice(cast).with_dumps([](ThreadDump& dump) {
+      const DumpedThread hook = dump.threads.back();
+      dump.threads.pop_back();
+      dump.mounted.push_back({.name = hook.name, .id = hook.id, .stack = hook.stack});
+      dump.mounted.back().is_virtual = true;
+      dump.threads.back().carried_id = hook.id;
+    });
+  };
+  CHECK(outcome(on_carrier_using(0.9)) == "spin warning [hook]");
+  CHECK_FALSE(outcome(on_carrier_using(0.001)).starts_with("spin"));
 }
 
 TEST_CASE("a main that waits in a library is a server's only if something listens") {

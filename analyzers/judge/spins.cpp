@@ -52,13 +52,18 @@ void find_spins(Docket& docket) {
     }) || (spinners.size() == 1 && scene.any(part->waiters, has_done_its_share));
     const bool is_waited_for = scene.any(straggles ? part->waiters : threads_behind(scene, *part),
                                          [](const Thread& t) { return t.history.lasts(); });
+    // jstack lists no virtual threads, so their number must do for how long they have waited.
+    const bool has_unlisted_crowd =
+        scene.those(part->waiters, [](const Thread& t) { return t.is_virtual && t.dumped == nullptr; }).size() >=
+            kCrowd &&
+        scene.any(spinners, [](const Thread& t) { return t.history.seconds >= kHungSeconds; });
     const bool takes_carriers = std::ranges::any_of(part->resources, [&](ResourceIndex index) {
       const Resource& resource = docket.graph.resources[index];
       return resource.kind == ResourceKind::Carriers && !resource.waiters.empty();
     });
     const bool has_burnt = scene.any(spinners, [](const Thread& t) { return t.history.motion == Motion::Burns; });
     const bool is_cancelled = scene.any(spinners, [&](const Thread& t) { return runs_cancelled_task(scene, t); });
-    const bool is_error = ((is_waited_for || takes_carriers) && has_burnt) || is_cancelled ||
+    const bool is_error = ((is_waited_for || has_unlisted_crowd || takes_carriers) && has_burnt) || is_cancelled ||
                           scene.any(spinners, [&](const Thread& t) { return holds_up_its_own(scene, t); });
     if (!is_error && scene.all(spinners, [](const Thread& t) { return t.disposition == Disposition::Working; })) {
       part->prospect = Prospect::Queued;

@@ -1,3 +1,5 @@
+#include <functional>
+
 #include "analyzers/judge/detectors.h"
 #include "analyzers/judge/signs.h"
 
@@ -7,7 +9,6 @@ namespace {
 
 // A pool is never empty-handed for long: whoever has its loans is not shown, whatever the waiters do.
 bool waits_for_absent_holders(const Docket& docket, const Resource& resource) {
-  const auto gets_served = [](const Thread& t) { return t.history.motion == Motion::Moves && !t.reading.timed; };
   // Before JDK 22 a heap shows neither the stack nor the locals of a virtual thread that is not mounted.
   const auto may_hold_unseen = [](const Thread& t) { return t.is_virtual && t.stack.empty() && t.gets_on(); };
   // An asynchronous client's loans belong to no thread, and one thread of its own waits for all requests.
@@ -15,7 +16,7 @@ bool waits_for_absent_holders(const Docket& docket, const Resource& resource) {
          docket.scene.any(
              resource.waiters,
              [](const Thread& t) { return t.in_application || t.reading.server != nullptr || t.stack.empty(); }) &&
-         !docket.scene.any(resource.waiters, gets_served) &&
+         !docket.scene.any(resource.waiters, std::mem_fn(&Thread::gets_served)) &&
          std::ranges::none_of(docket.scene.threads, may_hold_unseen);
 }
 

@@ -99,6 +99,8 @@ struct Thread {
   bool is_idle() const { return reading.is_idle(); }
   // Whether it runs or sleeps in a task, or waits in a call that threads are seen to get through.
   bool gets_on() const { return disposition == Disposition::Working || (!is_idle() && history.is_passing); }
+  // It has left a wait that no timeout ends, and is in the same again.
+  bool gets_served() const { return history.motion == Motion::Moves && !reading.timed; }
   // Whether it has used so little CPU since it started, some time ago, that this must be its first call.
   bool has_waited_all_its_life(double least_seconds = 8) const {
     constexpr double kFirstCallMs = 2;

@@ -145,4 +145,14 @@ std::string_view party_of_foot(Stack stack) {
   return outermost != stack.rend() ? party_of(outermost->class_name) : "";
 }
 
+bool feeds_own_library(const Thread& thread) {
+  if (thread.activity() != Activity::Putting || !thread.in_application) return false;
+  const Stack client = client_frames(thread);
+  if (client.empty() || party_of_foot(thread.stack) != party_of(client.front().class_name)) return false;
+  // A large framework also has schedulers, whose tasks consume nothing.
+  return std::any_of(std::ranges::find(thread.stack, *thread.place), thread.stack.end(), [&](const Frame& frame) {
+    return package_of(frame.class_name) == package_of(client.front().class_name);
+  });
+}
+
 }  // namespace dumpsleuth

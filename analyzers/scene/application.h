@@ -35,6 +35,9 @@ const Frame* foot_of(Stack stack);
 // Whose code the thread starts in.
 std::string_view party_of_foot(Stack stack);
 
+// A library's thread has called the application, which waits for room in that same library.
+bool feeds_own_library(const Thread& thread);
+
 // Whether the party's code has called the thread's place or, without the application's, is where the thread starts.
 bool has_party_below_place(const Thread& thread, std::string_view party);
 

@@ -85,6 +85,20 @@ std::optional<double> seconds_between(const Sighting& a, const Sighting& b) {
   return std::abs(*a.dump->epoch_seconds - *b.dump->epoch_seconds);
 }
 
+std::optional<double> cpu_ms_between(const Sighting& a, const Sighting& b) {
+  const auto metered = [](const Sighting& sighting) {
+    const std::vector<DumpedThread>& all = sighting.dump->threads;
+    const bool is_mounted = sighting.thread->is_virtual && sighting.thread->id && !sighting.dump->mounted.empty();
+    const auto carrier =
+        is_mounted ? std::ranges::find(all, sighting.thread->id, &DumpedThread::carried_id) : all.end();
+    return carrier != all.end() ? &*carrier : sighting.thread;
+  };
+  const DumpedThread* first = metered(a);
+  const DumpedThread* last = metered(b);
+  if (!first->cpu_ms || !last->cpu_ms || (a.thread->is_virtual && first->id != last->id)) return std::nullopt;
+  return *last->cpu_ms - *first->cpu_ms;
+}
+
 Motion compare_calls(const Sighting& a, const Sighting& b, const StackReading& reading, const Backdrop& backdrop) {
   const std::optional<bool> ran = has_run(a, b, reading, backdrop);
   if (ran == false) return Motion::Still;

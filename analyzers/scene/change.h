@@ -25,6 +25,9 @@ bool is_at_same_place(const DumpedThread& a, const DumpedThread& b);
 // Nothing when the two have no common clock.
 std::optional<double> seconds_between(const Sighting& a, const Sighting& b);
 
+// For a virtual thread it is that of its carrier, if it has the same in both.
+std::optional<double> cpu_ms_between(const Sighting& a, const Sighting& b);
+
 // For a thread that waits at the same place in both: Moves, Recurs, Stays or Still.
 // The same stack twice is not the same call.
 Motion compare_calls(const Sighting& a, const Sighting& b, const StackReading& reading, const Backdrop& backdrop);

@@ -8,6 +8,7 @@
 #include "analyzers/scene/application.h"
 #include "analyzers/scene/change.h"
 #include "analyzers/scene/lock_holders.h"
+#include "analyzers/scene/surroundings.h"
 #include "analyzers/scene/vocabulary.h"
 
 namespace dumpsleuth {
@@ -26,7 +27,14 @@ bool may_poll(const Thread& thread) {
 // The share of the busiest thread that could end the wait: of the library's own, if it has any.
 double work_of_wakers(const Scene& scene, const Thread& waiter) {
   const Stack client = client_frames(waiter);
+  // Only a library's own threads make room in it, and these may all be among the waiters.
+  const auto is_held_up_consumer = [&](const Thread& thread) {
+    return waiter.activity() == Activity::Putting && !client.empty() && feeds_own_library(thread) &&
+           party_of_foot(thread.stack) == party_of(client.front().class_name);
+  };
+  const bool feeds_itself = std::ranges::any_of(scene.threads, is_held_up_consumer);
   std::optional<double> of_library;
+  if (feeds_itself) of_library = 0;
   double of_all = 0;
   for (const Thread& thread : scene.threads) {
     const bool is_timer = thread.is_idle() && thread.reading.is_periodic;
@@ -35,7 +43,8 @@ double work_of_wakers(const Scene& scene, const Thread& waiter) {
       continue;
     const double share = thread.history.cpu_share.value_or(thread.history.is_active ? 1 : 0);
     of_all = std::max(of_all, share);
-    const bool may_serve = thread.reading.loop == Loop::Events ||
+    const bool is_client_loop = thread.reading.loop == Loop::Events && !is_front_of_server(thread);
+    const bool may_serve = (is_client_loop && !feeds_itself) ||
                            (!client.empty() && party_of_foot(thread.stack) == party_of(client.front().class_name));
     if (may_serve && !client.empty()) of_library = std::max(of_library.value_or(0), share);
   }

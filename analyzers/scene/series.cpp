@@ -190,9 +190,9 @@ class SeriesComparison {
     const DumpedThread& first = *running.front().thread;
     const DumpedThread& last = *running.back().thread;
     const std::optional<double> seconds = seconds_between(running.front(), running.back());
-    if (first.cpu_ms && last.cpu_ms && seconds > 0.0) {
-      if (first.cpu_ms == last.cpu_ms && !backdrop_.cpu_is_coarse) return false;
-      history.cpu_share = (*last.cpu_ms - *first.cpu_ms) / 1000 / *seconds;
+    if (const std::optional<double> cpu_ms = cpu_ms_between(running.front(), running.back()); cpu_ms && seconds > 0.0) {
+      if (cpu_ms == 0.0 && !backdrop_.cpu_is_coarse) return false;
+      history.cpu_share = *cpu_ms / 1000 / *seconds;
     }
     if (last.state == ThreadState::Unknown && !history.cpu_share) return false;
     // Some executors name a thread after its task.

@@ -20,11 +20,6 @@ bool runs_timer(const Thread& thread) {
          });
 }
 
-bool is_front_of_server(const Thread& loop) {
-  const Frame* foot = foot_of(loop.stack);
-  return foot != nullptr && has_word(simple_name(foot->class_name), {"server", "endpoint", "acceptor"});
-}
-
 // Only a heap tells a server's event loop from a client's.
 std::optional<bool> has_open_server_channel(const Scene& scene) {
   if (!scene.heap_is_whole()) return std::nullopt;
@@ -53,6 +48,11 @@ bool reads_without_saying_why(const Thread& thread) {
 }
 
 }  // namespace
+
+bool is_front_of_server(const Thread& loop) {
+  const Frame* foot = foot_of(loop.stack);
+  return foot != nullptr && has_word(simple_name(foot->class_name), {"server", "endpoint", "acceptor"});
+}
 
 void survey_surroundings(Scene& scene) {
   Surroundings& around = scene.surroundings;

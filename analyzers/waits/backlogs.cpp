@@ -29,7 +29,12 @@ void add_backlogs(Investigation& investigation) {
     const auto reads = [](const Thread& t) { return t.reading.reason == Reason::ReadsMessages; };
     const bool all_read =
         executor.queue["count"].integer() >= std::int64_t{kCrowd} && scene.all(executor.workers, reads);
-    if (!has_backlog || !(all_read || are_all_taken(investigation, executor.workers))) continue;
+    // A task that is a consumer's loop keeps its worker for good.
+    const auto consumes = [](const Thread& t) {
+      return t.reading.reason == Reason::OwnLoop && t.in_application && !t.reading.timed;
+    };
+    const bool all_consume = executor.has_all_workers && scene.all(executor.workers, consumes);
+    if (!has_backlog || !(all_read || all_consume || are_all_taken(investigation, executor.workers))) continue;
     graph.resources[resource_of(executor, graph)].has_backlog = true;
     for (const ThreadIndex worker : executor.workers) is_covered[worker] = true;
   }

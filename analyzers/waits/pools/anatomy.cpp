@@ -95,6 +95,14 @@ class Dissection {
            !object.is_a("java.lang.Thread") && !object.is_a("java.lang.Enum");
   }
 
+  bool keeps_awaited(const JavaObject& object) const {
+    if (!is_own(object)) return false;
+    std::vector<Reference> fields;
+    scene_.heap->references(object.id(), kMostParts, fields);
+    return std::ranges::any_of(fields,
+                               [&](const Reference& field) { return std::ranges::count(awaited_, field.to) > 0; });
+  }
+
   void add_part(const JavaObject& object, int depth) {
     if (own_parts_.size() < kMostParts && parts_.insert(object.id()).second) own_parts_.emplace_back(object, depth);
   }
@@ -122,7 +130,13 @@ class Dissection {
       anatomy_.capacity = collection["capacity"].count();
     }
     const JavaObject data = collection["data"];
-    for (const JavaObject& element : elements_of(data ? data : collection, kMostListed).items) {
+    const std::vector<JavaObject> elements = elements_of(data ? data : collection, kMostListed).items;
+    // The pool is split into partitions, each with a queue of its own.
+    if (std::ranges::any_of(elements, [&](const JavaObject& element) { return keeps_awaited(element); })) {
+      for (const JavaObject& element : elements) add_part(element, kPartDepth - 1);
+      return;
+    }
+    for (const JavaObject& element : elements) {
       if (is_awaited || names_spares(field)) {
         spares_.insert(element.id());
       } else if (is_own(element) || has_word(field, {"active", "use", "used", "busy", "borrowed", "leased", "all"})) {

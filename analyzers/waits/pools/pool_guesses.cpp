@@ -118,7 +118,7 @@ class PoolTypeGuess {
   PerStack<Look> looks_;
 };
 
-void apply_guess(std::span<const ThreadIndex> holders, bool sees_all, Resource& pool) {
+void apply_guess(std::span<const ThreadIndex> holders, bool may_be_lost, Resource& pool) {
   std::set<ThreadIndex> known;
   for (const Hold& hold : pool.holds) known.insert(hold.thread);
   const bool is_creating = std::ranges::any_of(pool.holds, &Hold::is_creating);
@@ -126,7 +126,7 @@ void apply_guess(std::span<const ThreadIndex> holders, bool sees_all, Resource& 
     if (known.insert(thread).second) pool.holds.push_back({thread, Basis::Guessed});
   }
   // A heap has been searched for what leads to this pool, and no thread is even near the code that borrows.
-  if (pool.pool->is_drained && pool.holds.empty() && pool.behind.empty() && sees_all) {
+  if (pool.pool->is_drained && pool.holds.empty() && pool.behind.empty() && may_be_lost) {
     pool.lost = pool.maybe_kept = static_cast<int>(pool.in_use.value_or(1));
     pool.holders_unknown = pool.may_free = pool.is_stranded = false;
     return;
@@ -156,7 +156,11 @@ void guess_pool_holders(Investigation& investigation) {
     // Each pool gets them all, so with very many pools a sample must do: those at work, which come first.
     constexpr std::size_t kMostGuessedHolds = 100'000;
     holders.resize(std::min(holders.size(), std::max<std::size_t>(kMostGuessedHolds / pools.size(), 1)));
-    for (const ResourceIndex pool : pools) apply_guess(holders, sees_all, graph.resources[pool]);
+    for (const ResourceIndex index : pools) {
+      Resource& pool = graph.resources[index];
+      const bool serves = investigation.scene.any(pool.waiters, [](const Thread& t) { return t.gets_served(); });
+      apply_guess(holders, sees_all && !serves, pool);
+    }
   }
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "analyzers/java/per_stack.h"
@@ -96,6 +97,12 @@ class PoolResources {
     return wait != nullptr ? wait->lock.id : 0;
   }
 
+  // A pool that serves its waiters has not lost what it seems to, if its loans are known only by their shape.
+  bool can_tell_loss(const Pool& pool) const {
+    return shows_all_threads_ && !pool.loans_inferred &&
+           !(pool.is_read_by_shape && scene_.any(pool.waiters, std::mem_fn(&Thread::gets_served)));
+  }
+
   // Returns whether the loan is accounted for.
   bool add_custody(const Pool& pool, const Custody& custody, Resource& resource) {
     if (custody.is_doubtful) {
@@ -114,7 +121,7 @@ class PoolResources {
       resource.may_free = true;
       return true;
     }
-    if (!shows_all_threads_ || pool.loans_inferred) return false;
+    if (!can_tell_loss(pool)) return false;
     if (custody.kind == Custody::Kind::Unsearched) {
       resource.gaps.insert(Gap::SearchCutShort);
       resource.holders_unknown = true;
@@ -157,7 +164,7 @@ class PoolResources {
     const std::int64_t rest = std::clamp<std::int64_t>(pool.in_use.value_or(found), 0, 1'000'000) - found;
     if (rest < 0) {
       resource.gaps.insert(Gap::LoansMiscounted);
-    } else if (rest > 0 && shows_all_threads_ && !pool.loans_inferred) {
+    } else if (rest > 0 && can_tell_loss(pool)) {
       resource.lost += static_cast<int>(rest);  // Already collected.
     } else if (rest > 0) {
       resource.holders_unknown = true;

@@ -22,6 +22,30 @@ TEST_CASE("an empty queue of free objects is a pool that has leaked, unless a th
   CHECK(outcome(taking_from("idle", report)) == "saturation warning [report]");
 }
 
+TEST_CASE("a pool that goes on serving its waiters has not lost all that it has") {
+  constexpr Pose kTakesFromQueue = parked("juc.ArrayBlockingQueue.take(queue)", kConditionClass, "not-empty");
+  const auto with_cpu = [&](double share) {
+    const Actor taker("web", kTakesFromQueue, "shop.Pool.borrow:8(pool) shop.Labels.print:20", kInRequest);
+    return StagedJvm(many(3, taker.uses(share)))
+        .again(45)
+        .heap(
+            "pool shop.Pool idle=queue maxSize=1; lease shop.Lease pool=pool;"
+            "queue java.util.concurrent.ArrayBlockingQueue<java.util.AbstractQueue notEmpty=not-empty;");
+  };
+  CHECK(outcome(with_cpu(0)) == "leak error []");
+  CHECK_FALSE(is_error(with_cpu(0.01)));
+}
+
+TEST_CASE("a pool's partition is no loan") {
+  constexpr Pose kTakesFromQueue = parked("juc.ArrayBlockingQueue.take(queue)", kConditionClass, "not-empty");
+  const Actor taker("web", kTakesFromQueue, "shop.Pool.borrow:8(pool) shop.Labels.print:20", kInRequest);
+  const Actor report("report", kSleeps, "shop.Reports.write:9(ticket)", kInExecutor);
+  CHECK(outcome(StagedJvm(many(3, taker) + report)
+                    .heap("pool shop.Pool parts=parts maxSize=1; parts shop.Part[] part; part shop.Part queue=queue;"
+                          "ticket shop.Ticket pool=pool; queue java.util.concurrent.ArrayBlockingQueue<"
+                          "java.util.AbstractQueue notEmpty=not-empty;")) == "saturation warning [report]");
+}
+
 TEST_CASE("any other empty queue is no pool") { CHECK_FALSE(outcome(taking_from("replies")).starts_with("leak")); }
 
 }  // namespace

@@ -49,6 +49,10 @@ std::size_t index_of_place(const Thread& thread) {
   return thread.place ? std::ranges::find(thread.stack, *thread.place) - thread.stack.begin() : 0;
 }
 
+bool is_in_same_call(const Thread& a, const Thread& b) {
+  return !a.callers().empty() && !b.callers().empty() && a.callers().front() == b.callers().front();
+}
+
 bool is_below_callback(const Thread& thread, int frame) {
   return frame > static_cast<int>(index_of_place(thread)) && thread.place &&
          party_of(thread.stack[frame].class_name) != party_of(thread.place->class_name);
@@ -215,7 +219,11 @@ Involvement Touches::involvement(const Trail& trail, const Touch& touch, ThreadI
   const bool has_it_on_top = trail.distance == 0 && touch.frame >= 0 &&
                              touch.frame < static_cast<int>(thread.reading.caller) &&
                              thread.activity() == waiting.activity();
-  if (waits_for_same || has_it_on_top || follows(thread, waiting, trail) || is_outsider(thread, waiting, trail))
+  // Producers that poll for room have no object in common to wait on.
+  const bool puts_too = thread.activity() == Activity::Putting && waiting.activity() == Activity::Putting &&
+                        is_in_same_call(thread, waiting) && !is_below_callback(thread, touch.frame);
+  if (waits_for_same || has_it_on_top || puts_too || follows(thread, waiting, trail) ||
+      is_outsider(thread, waiting, trail))
     return Involvement::None;
 
   const bool is_near_owner = trail.past_shared <= kNearOwner && trail.past_container <= kNearOwner + 1;
@@ -236,7 +244,10 @@ Involvement Touches::involvement(const Trail& trail, const Touch& touch, ThreadI
     if (runs_it && !is_fellow && (is_near_owner || thread.reading.loop == Loop::Events)) {
       return Involvement::Server;
     }
-    const bool has_batch = trail.is_private() && trail.distance <= kCloseBy && !thread.reading.awaits_result();
+    // A lock may keep a signal for each of its waiters.
+    const bool is_in_same_queue = is_fellow && thread.reading.is_suspended() && is_in_same_call(thread, waiting);
+    const bool has_batch =
+        trail.is_private() && trail.distance <= kCloseBy && !thread.reading.awaits_result() && !is_in_same_queue;
     return has_batch ? Involvement::Producer : Involvement::Bystander;
   }
   if (trail.distance > kCloseBy || trail.past_shared > 1)

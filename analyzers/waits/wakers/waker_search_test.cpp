@@ -76,6 +76,14 @@ TEST_CASE("consumers that wait for room in the queue which their library took th
   CHECK_FALSE(outcome(consumers_of("other")).starts_with("deadlock"));
 }
 
+TEST_CASE("those who queue for a lock, each on a signal of its own, do not signal each other") {
+  const std::string_view calls = "org.wire.Gate.enter(turns) shop.Issues.save:12";
+  const Cast cast = Actor("web-1", kAwaitsCondition, calls, kInRequest).on("first") +
+                    Actor("web-2", kAwaitsCondition, calls, kInRequest).on("second");
+  CHECK_FALSE(outcome(StagedJvm(cast).again(45).heap("turns java.util.TreeMap left=first right=second"))
+                  .starts_with("deadlock"));
+}
+
 TEST_CASE("the odd one is found among hundreds of threads that have the same object") {
   const Cast crowd = many(250, Actor("web", kEntersMonitor, "shop.Web.get(connection)", kInRequest).on("prices"));
   const Actor callback = asker("dispatch", "org.wire.Connection.run(connection) java.lang.Thread.run").holds("prices");

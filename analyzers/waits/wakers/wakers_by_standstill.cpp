@@ -62,6 +62,15 @@ Threads starved_workers(const WakerQuestion& asked) {
   return workers;
 }
 
+// Only a consumer makes room, and the library has none at work but those that wait for room themselves.
+Threads consumers_among_waiters(const WakerQuestion& asked) {
+  if (asked.scene.surroundings.has_client_loop) return {};
+  const Threads consumers = asked.scene.those(asked.signal.waiters, feeds_own_library);
+  const bool have_lasted =
+      asked.scene.all(consumers, [](const Thread& t) { return t.history.has_lasted(kHungSeconds); });
+  return consumers.empty() || have_lasted ? consumers : starved_workers(asked);
+}
+
 // The threads that wait, directly or not, for a waiter of the signal.
 Threads blocked_behind(const WakerQuestion& asked) {
   std::vector<bool> is_ahead(asked.scene.threads.size());
@@ -122,6 +131,7 @@ Threads wakers_by_standstill(const WakerQuestion& asked) {
     if (Threads odd = odd_ones_out(asked, behind, is_sealed); !odd.empty()) return odd;
   }
   if (!waiter.reading.awaits_result() && waiter.activity() != Activity::Putting) return {};
+  if (Threads consumers = consumers_among_waiters(asked); !consumers.empty()) return consumers;
 
   const Stack client = client_frames(waiter);
   const bool is_direct = client.empty() && waiter.in_application;
@@ -133,12 +143,7 @@ Threads wakers_by_standstill(const WakerQuestion& asked) {
   const bool needs_own_thread = calls_own_library &&
                                 party_of(foot_of(waiter.stack)->class_name) == party_of(client.front().class_name) &&
                                 !asked.scene.surroundings.has_io_loop && !asked.scene.surroundings.has_reader;
-  // Only a consumer makes room, and the library has none at work but these, on whichever executor they run.
-  const bool feeds_own_queue = calls_own_library && waiter.activity() == Activity::Putting &&
-                               party_of_foot(waiter.stack) == party_of(client.front().class_name) &&
-                               !asked.scene.surroundings.has_io_loop;
-  if (needs_task || needs_own_thread || feeds_own_queue || (is_sealed && (is_direct || calls_own_library)))
-    return starved_workers(asked);
+  if (needs_task || needs_own_thread || (is_sealed && (is_direct || calls_own_library))) return starved_workers(asked);
   return {};
 }
 
