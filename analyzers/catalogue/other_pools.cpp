@@ -56,7 +56,9 @@ const Frame* borrowing_frame(Stack callers) {
 bool waits_in_other_pool(Stack callers) { return borrowing_frame(callers) != nullptr; }
 
 bool polls_other_pool(Stack callers) {
-  return !callers.empty() && names_a_pool(callers.front().class_name) && names_a_borrow(callers.front(), true);
+  const Frame* borrow = borrowing_frame(callers);
+  return borrow != nullptr && borrow->class_name == callers.front().class_name && names_a_pool(borrow->class_name) &&
+         (borrow == callers.data() || starts_with_any(callers.front().method, {"get", "poll", "await", "wait"}));
 }
 
 PoolFlavour other_flavour_of(Stack stack) {

@@ -80,6 +80,15 @@ TEST_CASE("a mounted virtual thread burns its carrier's CPU") {
   CHECK_FALSE(outcome(on_carrier_using(0.001)).starts_with("spin"));
 }
 
+TEST_CASE("a main that stops something is not waiting for workers that only tick over") {
+  const auto main_in = [](const std::string& method) {
+    return thrice(Actor("main", kAwaitsCondition, "org.apache.run.Workers.quiesce shop.Relay." + method, kInMain) +
+                  Actor("audit", kAwaitsTask, "", kInExecutor).uses(0.0001));
+  };
+  CHECK(outcome(main_in("stopRelay")) == "unanswered-wait error [main]");
+  CHECK_FALSE(is_error(main_in("relayAll")));
+}
+
 TEST_CASE("a main that waits in a library is a server's only if something listens") {
   const Actor main("main", kAwaitsLatch, "org.flow.Subscriber.blockingGet org.flow.Mono.block", kInMain);
   CHECK(is_error(thrice(main)));

@@ -93,7 +93,8 @@ class SignReader {
     // A `main` waits for the whole program, which is at work as long as anything is.
     const bool awaits_program = may_await_whole_program(thread) && thread.activity() != Activity::AwaitingFuture;
     const bool has_asked = std::ranges::any_of(client_frames(thread), asks);
-    return thread.reading.is_in_task() && !(awaits_program && others_are_active(has_asked));
+    const bool is_stopping = std::ranges::any_of(thread.callers(), shuts_down);
+    return thread.reading.is_in_task() && !(awaits_program && others_are_active(has_asked || is_stopping));
   }
 
   // A timer that wakes is active too, though not in earnest.

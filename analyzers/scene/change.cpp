@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "analyzers/java/frames.h"
 #include "analyzers/java/names.h"
@@ -118,6 +119,21 @@ Motion compare_calls(const Sighting& a, const Sighting& b, const StackReading& r
   if (ran) return only_wakes_unseen(a, b, reading) ? Motion::Stays : Motion::Moves;
   if (!are_comparable || first == second) return Motion::Stays;
   return a.dump->lock_ids_are_addresses && backdrop.objects_moved ? Motion::Recurs : Motion::Moves;
+}
+
+bool waits_on_new_monitors(std::span<const Sighting> sightings) {
+  std::uint64_t last = 0;
+  for (const auto& [dump, thread] : sightings) {
+    const bool is_in_wait = thread->wait && thread->wait->kind == WaitKind::ObjectWait;
+    std::uint64_t monitor = is_in_wait ? thread->wait->lock.id : 0;
+    // Compiled code names the monitor only as one that it has locked.
+    const bool is_unnamed =
+        monitor == 0 && has_call(thread->stack.first(thread->stack.empty() ? 0 : 1), {{"java.lang.Object", ""}});
+    if (is_unnamed && !thread->held.empty()) monitor = thread->held.front().lock.id;
+    // New objects mostly lie higher than earlier ones, and one that a collector copies goes to and fro.
+    if (monitor <= std::exchange(last, monitor)) return false;
+  }
+  return sightings.size() >= 3;
 }
 
 bool has_coarse_cpu(const ThreadDump& dump) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "analyzers/model/thread.h"
 
 namespace dumpsleuth {
@@ -31,6 +33,9 @@ std::optional<double> cpu_ms_between(const Sighting& a, const Sighting& b);
 // For a thread that waits at the same place in both: Moves, Recurs, Stays or Still.
 // The same stack twice is not the same call.
 Motion compare_calls(const Sighting& a, const Sighting& b, const StackReading& reading, const Backdrop& backdrop);
+
+// Whether each of three looks or more finds it in Object.wait on another address. Two may differ by a collection.
+bool waits_on_new_monitors(std::span<const Sighting> sightings);
 
 // Whether the dump's CPU times are all whole ticks.
 bool has_coarse_cpu(const ThreadDump& dump);

@@ -113,7 +113,10 @@ void judge_waking_waits(const Holders& holders, Scene& scene) {
     const bool polls = is_known_to_poll || waiter.reading.retries || of_wakers == 0 ||
                        holders.contains(waiter.dumped) ||
                        (only_wakes && (of_wakers < kDoesNextToNothing || asks_for_lock(waiter)));
-    motions.push_back(polls ? Motion::Stays : only_wakes ? Motion::Recurs : Motion::Moves);
+    // A loop that sleeps until something holds uses the same CPU in one call as in many.
+    const bool may_be_one_call = only_wakes || (waiter.reading.polls && waiter.activity() == Activity::AwaitingSignal &&
+                                                waiter.history.seconds_here >= kHungSeconds);
+    motions.push_back(polls ? Motion::Stays : may_be_one_call ? Motion::Recurs : Motion::Moves);
   }
   for (std::size_t index = 0; index < waiters.size(); ++index) {
     Thread& waiter = scene.threads[waiters[index]];

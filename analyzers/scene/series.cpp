@@ -143,6 +143,8 @@ class SeriesComparison {
     if (seen.size() < 2 || own == seen.size()) return;
     const bool has_run = runs(thread.reading, history) && follow_running(seen, thread);
     if (!has_run && !thread.moved) follow_waiting(seen, own, thread);
+    const bool lacks_counter = history.motion == Motion::Stays && !history.cpu_share && !backdrop_.objects_moved;
+    if (lacks_counter && waits_on_new_monitors(seen)) history = {.motion = Motion::Recurs};
   }
 
   void follow_waiting(std::span<const Sighting> seen, std::size_t own, Thread& thread) const {

@@ -46,6 +46,22 @@ TEST_CASE("another address says nothing once a collection has moved objects") {
   CHECK(motion_in(StagedJvm(cast("young")).then(45, cast("old")).without_cpu_times()) == Motion::Recurs);
 }
 
+TEST_CASE("without cpu=, a monitor that is another in every dump is no lasting wait") {
+  const auto motion = [](const std::string& second, const std::string& third) {
+    const auto on = [](const std::string& monitor) { return exporter(kAwaitsNotify).on(monitor); };
+    return motion_in(StagedJvm(on("a")).then(20, on(second)).then(40, on(third)).without_cpu_times());
+  };
+  CHECK(motion("b", "c") == Motion::Recurs);
+  CHECK(motion("b", "b") == Motion::Stays);
+  CHECK(motion("b", "a") == Motion::Stays);
+}
+
+TEST_CASE("a loop that sleeps until something holds is not cleared by other threads' work") {
+  const Actor poller = Actor("signup", kSleeps, "org.apache.until.Condition.await shop.Tenants.open").uses(0.001);
+  const Actor checker = Actor("checker", kAwaitsTask, "", kInExecutor).uses(0.001);
+  CHECK(outcome(StagedJvm(poller + checker).again(20).again(40)) == "suspect warning [signup]");
+}
+
 TEST_CASE("ThreadInfo's counts stand in for cpu=") {
   const auto after = [](int waits) {
     return exporter(kAwaitsCondition).with([=](DumpedThread& thread) { thread.waited_count = waits; });

@@ -61,6 +61,12 @@ Awaited awaited_by(const Scene& scene, ThreadIndex index) {
       awaited.objects.push_back(local.id());
     }
   }
+  // A library's future may park in a helper of its own, which nothing else refers to.
+  const Stack client = thread.activity() == Activity::AwaitingFuture ? client_frames(thread) : Stack();
+  for (const JavaObject& local : scene.locals(thread, thread.reading.caller, thread.reading.caller + client.size())) {
+    const bool is_future = !client.empty() && local.class_name() == outer_class(client.front().class_name);
+    if (is_future && std::ranges::count(awaited.objects, local.id()) == 0) awaited.objects.push_back(local.id());
+  }
   return awaited;
 }
 

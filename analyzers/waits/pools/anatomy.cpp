@@ -38,10 +38,10 @@ bool names_a_loan_count(std::string_view field) {
 
 // What points at a pool without being lent by it.
 bool names_a_helper(std::string_view class_name) {
-  return has_word(
-      simple_name(class_name),
-      {"statement",  "result",     "meta", "task",    "thread",  "listener", "factory",   "lambda", "hook",   "service",
-       "controller", "repository", "dao",  "manager", "monitor", "metrics",  "allocator", "source", "worker", "cache"});
+  return has_word(simple_name(class_name),
+                  {"statement", "result",  "meta",       "task",       "thread",   "listener", "factory", "lambda",
+                   "hook",      "service", "controller", "repository", "dao",      "manager",  "monitor", "metrics",
+                   "allocator", "source",  "worker",     "cache",      "borrower", "waiter"});
 }
 
 std::vector<std::string_view> field_names(const JavaObject& object) {
@@ -137,7 +137,9 @@ class Dissection {
       return;
     }
     for (const JavaObject& element : elements) {
-      if (is_awaited || names_spares(field)) {
+      if (has_word(field, {"wait", "waiting", "waiters", "borrowers"})) {
+        anatomy_.internals.push_back(element.id());  // A waiter's ticket may recall what it had last.
+      } else if (is_awaited || names_spares(field)) {
         spares_.insert(element.id());
       } else if (is_own(element) || has_word(field, {"active", "use", "used", "busy", "borrowed", "leased", "all"})) {
         listed_.insert(element.id());

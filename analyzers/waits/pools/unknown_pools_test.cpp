@@ -36,14 +36,24 @@ TEST_CASE("a pool that goes on serving its waiters has not lost all that it has"
   CHECK_FALSE(is_error(with_cpu(0.01)));
 }
 
-TEST_CASE("a pool's partition is no loan") {
+TEST_CASE("neither a pool's partition nor a waiter's place in its queue is a loan") {
   constexpr Pose kTakesFromQueue = parked("juc.ArrayBlockingQueue.take(queue)", kConditionClass, "not-empty");
   const Actor taker("web", kTakesFromQueue, "shop.Pool.borrow:8(pool) shop.Labels.print:20", kInRequest);
   const Actor report("report", kSleeps, "shop.Reports.write:9(ticket)", kInExecutor);
   CHECK(outcome(StagedJvm(many(3, taker) + report)
                     .heap("pool shop.Pool parts=parts maxSize=1; parts shop.Part[] part; part shop.Part queue=queue;"
+                          "pool waitQueue=places; places shop.Place[] place; place shop.Place;"
                           "ticket shop.Ticket pool=pool; queue java.util.concurrent.ArrayBlockingQueue<"
                           "java.util.AbstractQueue notEmpty=not-empty;")) == "saturation warning [report]");
+}
+
+TEST_CASE("a pool may sleep in a helper of the call that borrows") {
+  const auto borrows_in = [](const std::string& helper) {
+    const Actor web("web", kSleeps, "org.bee.FastPool." + helper + " org.bee.FastPool.getConnection shop.Orders.place");
+    return Judged(StagedJvm(web)).first_thread().reading.borrows_from != nullptr;
+  };
+  CHECK(borrows_in("getPooled"));
+  CHECK_FALSE(borrows_in("create"));
 }
 
 TEST_CASE("any other empty queue is no pool") { CHECK_FALSE(outcome(taking_from("replies")).starts_with("leak")); }

@@ -84,6 +84,16 @@ TEST_CASE("those who queue for a lock, each on a signal of its own, do not signa
                   .starts_with("deadlock"));
 }
 
+TEST_CASE("a library's future is found though it parks in a helper that nothing refers to") {
+  constexpr Pose kParks{ThreadState::Waiting, "juc.locks.LockSupport.park"};
+  const Actor worker("worker", kParks,
+                     "org.apache.fn.Future$1.block(helper) org.apache.fn.Future.await(future) shop.Prices.of:20",
+                     kInExecutor);
+  CHECK(outcome(StagedJvm(worker).heap(executor_of({"worker"}, {"task"}) +
+                                       "helper org.apache.fn.Future$1 this$0=future; future org.apache.fn.Future;"
+                                       "task org.apache.fn.Task future=future")) == "deadlock error [worker]");
+}
+
 TEST_CASE("the odd one is found among hundreds of threads that have the same object") {
   const Cast crowd = many(250, Actor("web", kEntersMonitor, "shop.Web.get(connection)", kInRequest).on("prices"));
   const Actor callback = asker("dispatch", "org.wire.Connection.run(connection) java.lang.Thread.run").holds("prices");
