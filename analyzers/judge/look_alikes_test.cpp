@@ -275,6 +275,14 @@ TEST_CASE("a hook that stops a class joins that class's resting thread, and not 
   CHECK_THAT(outcome(judged.analysis), ContainsSubstring("writer"));
 }
 
+TEST_CASE("a hook that gives its workers a deadline to drain is only a warning") {
+  const Cast cast = Actor("SIGTERM handler", kJoins, "java.lang.Shutdown.exit") +
+                    Actor("mail", kSleeps, "shop.Spooler.deliver", kInExecutor).uses(0.0001);
+  const Actor hook("shutdown", kAwaitsTermination, "shop.Spooler.stop");
+  CHECK(outcome(thrice(cast + hook.timed())) == "stuck-shutdown warning [mail]");
+  CHECK(outcome(thrice(cast + hook)) == "stuck-shutdown error [mail]");
+}
+
 TEST_CASE("parties that wait at one Phaser do not wait for each other") {
   const Pose arrives = parked("juc.Phaser.arriveAndAwaitAdvance(phaser)", "juc.Phaser$QNode");
   const Cast parties =

@@ -20,7 +20,11 @@ void add_endless_hooks(Docket& docket) {
     Finding finding = docket.blame(*part, FindingKind::StuckShutdown, docket.last_holders(*part, false));
     finding.sign = Sign::Lasted;
     finding.doubts = {Gap::HolderMayReturn};
-    if (std::ranges::any_of(scene.threads, does_something)) finding.severity = Severity::Warning;
+    const bool drains = scene.any(part->waiters, [](const Thread& t) {
+      return t.activity() == Activity::AwaitingExecutor && t.reading.timed && t.history.motion == Motion::Still;
+    });
+    // One wait with a deadline, for workers that get on, ends either way.
+    if (drains || std::ranges::any_of(scene.threads, does_something)) finding.severity = Severity::Warning;
     docket.add(std::move(finding), part);
   }
 }

@@ -15,7 +15,8 @@ void describe_stuck_shutdown(const Narration& story, ReportFinding& finding) {
                                 found.severity == Severity::Error ? "cannot" : "has yet to", story.who(stuck),
                                 verb(stuck.size(), "are"), activity_of(story.scene.threads[stuck.front()]), method);
   finding.cause =
-      "The JVM exits only when every shutdown hook has ended, and a hook waits for something that does not come.";
+      fmt::format("The JVM exits only when every shutdown hook has ended, and a hook waits for something that {} come.",
+                  found.severity == Severity::Error ? "does not" : "may not");
   finding.permanence = "The JVM gives its hooks no time limit, and ignores another SIGTERM.";
   story.tell_who_waits(finding);
   story.tell_activities("What holds it up", found.culprits, finding);
