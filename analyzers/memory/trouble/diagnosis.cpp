@@ -29,6 +29,13 @@ bool shows_trouble(const MemoryGauges& gauges) {
          brims(gauges.used_bytes, gauges.max_bytes) || brims(gauges.direct_bytes, gauges.max_direct_bytes);
 }
 
+// Even with its garbage, so that a collector which was busy only for a while is no reason to search it.
+bool is_far_from_full(const Heap& heap) {
+  if (heap.contents() == nullptr || !heap.contents()->is_whole_heap() || !heap.source().losses.empty()) return false;
+  const MemoryGauges gauges = read_gauges(heap);
+  return gauges.max_bytes && part_of(gauges.used_bytes, *gauges.max_bytes) < kTight;
+}
+
 // What a dump's header or the collector's counters say of the heap, garbage included.
 void read_occupancy(const MemoryEvidence& evidence, MemoryTrouble& trouble) {
   for (const ProcessSample& sample : evidence.samples) {
@@ -251,6 +258,11 @@ MemoryDiagnosis diagnose_memory(const MemoryEvidence& evidence, bool always_look
                          .collector = find_collector_load(evidence.dumps, evidence.samples)};
   symptoms.has_run_out = !symptoms.failures.empty() && symptoms.failures.front().has_thrown;
   read_occupancy(evidence, symptoms);
+
+  if (!always_look && symptoms.failures.empty() && symptoms.collector && !symptoms.collector->is_sustained &&
+      heap != nullptr && is_far_from_full(*heap)) {
+    symptoms.collector.reset();
+  }
 
   const HeapContents* contents = heap != nullptr ? heap->contents() : nullptr;
   const bool looks =
