@@ -206,6 +206,22 @@ TEST_CASE("diagnosis: a collector that takes the CPU, and one that merely works"
   CHECK_FALSE(trouble_with(300, 10));
 }
 
+TEST_CASE("diagnosis: a collector that was busy at the start is a reason to search only a heap that is tight") {
+  const auto diagnosis_with = [](std::size_t items) {
+    SmallJvm jvm;
+    jvm.keep("app/Cache", {{"ALL", jvm.list_of(jvm.items(items, 1'000))}});
+    ThreadDump dump;
+    dump.vm_threads = {{"GC Thread#0", 1, 8'000, 10}};
+    const std::unique_ptr<Heap> heap = jvm.open();
+    const std::vector<const ThreadDump*> dumps{&dump};
+    const std::vector<const Heap*> heaps{heap.get()};
+    const MemoryDiagnosis diagnosis = diagnose_memory({.dumps = dumps, .heaps = heaps}, false);
+    return std::pair(diagnosis.account.has_value(), diagnosis.trouble.has_value());
+  };
+  CHECK(diagnosis_with(300) == std::pair(false, false));
+  CHECK(diagnosis_with(800) == std::pair(true, true));
+}
+
 TEST_CASE("waste: copies and spare slots are counted where they are kept") {
   SmallJvm jvm;
   std::vector<ObjectId> names(11);
