@@ -3,6 +3,7 @@
 #include <map>
 
 #include "analyzers/grouping.h"
+#include "analyzers/java/names.h"
 #include "analyzers/judge/certainty.h"
 #include "analyzers/judge/detectors.h"
 #include "analyzers/judge/fingerprint.h"
@@ -89,7 +90,10 @@ bool is_health_proven(const Scene& scene) {
     // Only names say that the application's call into a library is meant to wait.
     const bool listens_by_name = thread.reading.reason == Reason::ReadsMessages && thread.in_application &&
                                  !client_frames(thread).empty() && !thread.history.is_active;
-    return (thread.is_idle() && !listens_by_name) || thread.history.has_moved() || thread.moved;
+    // A library may have other tasks queued for the thread that it has lent to this loop.
+    const bool keeps_lent_thread = thread.reading.reason == Reason::OwnLoop && thread.in_application &&
+                                   party_of_foot(thread.stack) != party_of(thread.place->class_name);
+    return (thread.is_idle() && !listens_by_name && !keeps_lent_thread) || thread.history.has_moved() || thread.moved;
   };
   return scene.heap_is_whole() && scene.dump_is_whole() && std::ranges::all_of(scene.threads, is_shown_well) &&
          lingering_threads(scene).empty();
