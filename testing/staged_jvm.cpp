@@ -242,6 +242,8 @@ Cast many(int count, const Actor& actor) {
 
 StagedJvm::StagedJvm(const Cast& cast) : dumps_{{0, cast}} {}
 
+StagedJvm thrice(const Cast& cast) { return StagedJvm(cast).again(20).again(40); }
+
 StagedJvm StagedJvm::then(double second, const Cast& cast) const {
   return edited(*this, [&](StagedJvm& jvm) { jvm.dumps_.push_back({second, cast}); });
 }

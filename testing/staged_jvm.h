@@ -107,6 +107,9 @@ class StagedJvm {
   std::vector<Moment<FactHeap>> heaps_;
 };
 
+// The same threads in three dumps over 40 s.
+StagedJvm thrice(const Cast& cast);
+
 // For `with_heap` and `with_dumps`.
 void damage_heap(FactHeap& heap);
 void drop_locals(FactHeap& heap);
