@@ -72,6 +72,14 @@ TEST_CASE("health is not proven by the name of a call that has never returned") 
   CHECK(outcome(StagedJvm(inbox.uses(0.01)).again(40).heap()) == "healthy proven");
 }
 
+TEST_CASE("health is not proven while the application's loop keeps a library's thread") {
+  const auto looping_on = [](std::string_view foot) {
+    return outcome(thrice(Actor("hub", kTakes, "shop.Hub.drain", foot)).heap());
+  };
+  CHECK(looping_on("org.tasks.Scheduler$Worker.run java.lang.Thread.run") == "healthy");
+  CHECK(looping_on(kOwnThread) == "healthy proven");
+}
+
 TEST_CASE("samples of the process tell one call from many where the dumps have no CPU times") {
   const Actor upload = Actor("upload", kReadsSocket, "shop.Bank.upload", kInExecutor).with([](DumpedThread& thread) {
     thread.native_id = 7;
