@@ -30,7 +30,7 @@ TEST_CASE("a log of two runs is judged by the worse") {
 }
 
 TEST_CASE("a hang that ends before the last dump is still reported, and a blip is not") {
-  const Judged ended(StagedJvm(reload_with_queue()).again(20).again(40).then(60, reload_at_rest()));
+  const Judged ended(thrice(reload_with_queue()).then(60, reload_at_rest()));
   CHECK(outcome(ended.analysis) == "stuck-holders error [reload]");
   CHECK(ended.analysis.clear_again == &ended.evidence.dumps.back());
   CHECK(outcome(StagedJvm(reload_with_queue()).then(20, reload_at_rest()).again(40)) == "healthy");

@@ -85,7 +85,7 @@ TEST_CASE("samples of the process tell one call from many where the dumps have n
     thread.native_id = 7;
   });
   const auto sampled = [&](double cpu_per_step, const std::string& dump_file) {
-    Evidence evidence = StagedJvm(upload).again(20).again(40).without_cpu_times().evidence();
+    Evidence evidence = thrice(upload).without_cpu_times().evidence();
     for (const int step : {0, 1, 2}) {
       evidence.samples.push_back({.dump_file = dump_file,
                                   .uptime_seconds = 100 + 20 * step,

@@ -59,7 +59,7 @@ TEST_CASE("without cpu=, a monitor that is another in every dump is no lasting w
 TEST_CASE("a loop that sleeps until something holds is not cleared by other threads' work") {
   const Actor poller = Actor("signup", kSleeps, "org.apache.until.Condition.await shop.Tenants.open").uses(0.001);
   const Actor checker = Actor("checker", kAwaitsTask, "", kInExecutor).uses(0.001);
-  CHECK(outcome(StagedJvm(poller + checker).again(20).again(40)) == "suspect warning [signup]");
+  CHECK(outcome(thrice(poller + checker)) == "suspect warning [signup]");
 }
 
 TEST_CASE("ThreadInfo's counts stand in for cpu=") {

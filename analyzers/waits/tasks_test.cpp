@@ -141,7 +141,7 @@ TEST_CASE("dumps alone only suggest that the carriers are all taken") {
 TEST_CASE("carriers that keep the same virtual threads on hardly any CPU are pinned, though these wake now and then") {
   const auto using_cpu = [](double share) {
     const Actor carrier = Actor("carrier", kCarries).uses(share);
-    return StagedJvm(many(2, carrier)).again(20).again(40).with_dumps([](ThreadDump& dump) {
+    return thrice(many(2, carrier)).with_dumps([](ThreadDump& dump) {
       for (DumpedThread& thread : dump.threads) thread.carried_id = thread.id.value_or(0) + 100;
     });
   };
